@@ -1,0 +1,3 @@
+from plopnet.cli import main
+
+main(prog_name="plopnet")

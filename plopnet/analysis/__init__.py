@@ -1,0 +1,1 @@
+"""Answers drawn from a landscape and its networks: routes, statistics, funnels and measures."""

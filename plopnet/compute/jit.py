@@ -1,0 +1,74 @@
+"""How kernels are compiled: lazily, without the GIL, and cached on disk."""
+
+import contextlib
+import functools
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from plopnet import progress
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. Arithmetic is exact IEEE, so ties stay ties."""
+    return _cached(function, fastmath=False)
+
+
+def fast_kernel(function: Function) -> Function:
+    """Like `kernel`, but sums may be reordered and fused. Never for values that are compared for ties."""
+    return _cached(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))  # type: ignore[call-overload]
+
+
+def template(function: Function) -> Function:
+    """A helper that takes other helpers as arguments. Pasting it into its caller keeps that cacheable."""
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def _cached(function: Function, fastmath: Any) -> Function:
+    # numba names cache files after the function, and would not notice a changed callee in another file.
+    function.__qualname__ += "_" + _digest_with_imports(function.__module__)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath, no_cfunc_wrapper=True)(
+        function
+    )
+    with contextlib.suppress(RuntimeError):  # no writable folder: compile in every process instead
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+@functools.cache
+def _digest_with_imports(name: str) -> str:
+    module = sys.modules[name]
+    origins = {getattr(value, "__module__", None) or "" for value in vars(module).values()}
+    imported = sorted(other for other in origins - {name} if other.startswith("plopnet."))
+    digest = hashlib.sha256(Path(module.__file__ or "").read_bytes())
+    for other in imported:
+        digest.update(_digest_with_imports(other).encode())
+    return digest.hexdigest()[:8]
+
+
+class _FirstCompilation(event.Listener):
+    told = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.told and started.data["dispatcher"].py_func.__module__.startswith("plopnet."):
+            self.told = True
+            progress.note("Compiling kernels for this machine. Later runs reuse them.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _FirstCompilation())

@@ -1,0 +1,1 @@
+"""Spaces and their distances, problems, file readers and samplers."""

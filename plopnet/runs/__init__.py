@@ -1,0 +1,1 @@
+"""The Run: how it is computed, its tables, its manifest and its folder."""
