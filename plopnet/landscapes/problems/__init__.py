@@ -1,0 +1,7 @@
+"""Landscapes whose fitness can be computed anywhere. Importing this does not import numba."""
+
+from plopnet.landscapes.problems.arguments import Arguments
+from plopnet.landscapes.problems.base import IntegerProblem, Problem
+from plopnet.landscapes.problems.sources import as_problem, parse_problem
+
+__all__ = ["Arguments", "IntegerProblem", "Problem", "as_problem", "parse_problem"]

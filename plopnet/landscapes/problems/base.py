@@ -1,0 +1,102 @@
+"""What a problem must supply, and what follows from it."""
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from functools import cached_property
+from types import ModuleType
+from typing import Any, ClassVar
+
+import numpy as np
+
+from plopnet.arrays import Array, Floats
+from plopnet.compute.parallel import map_spans, spans
+from plopnet.landscapes.problems.moves import Moves, moves_of
+from plopnet.landscapes.spaces import Space
+
+SYMBOLS_PER_CHUNK = 2**21
+
+
+class Problem(ABC):
+    """A space with a fitness for each of its points."""
+
+    threadsafe: ClassVar[bool] = True  # whether several threads may call `evaluate` at once
+
+    def __init__(self, space: Space, spec: str, *, minimize: bool = False, digest: str | None = None) -> None:
+        """`digest` is the hash of an instance file. Without one, `spec` alone identifies the problem."""
+        self.space = space
+        self.spec = spec
+        self.minimize = minimize
+        self.digest: str | None = digest or hashlib.sha256(spec.encode()).hexdigest()
+        self.name = re.sub(r"[^\w.-]+", "-", spec.replace("=", ""), flags=re.ASCII).strip("-.")
+
+    def __repr__(self) -> str:
+        return f"<Problem {self.spec}>"
+
+    @abstractmethod
+    def evaluate(self, points: Array) -> Floats:
+        """The fitness of each row, in the user's own sign. Runs on the calling thread."""
+
+    def evaluate_all(self, points: Array) -> Floats:
+        """Like `evaluate`, but on all threads and with a progress bar."""
+        parts = self._in_chunks(
+            "Evaluating", lambda start, stop: self.evaluate(points[start:stop]), len(points), points.shape[1]
+        )
+        return np.concatenate([np.empty(0), *parts])
+
+    @cached_property
+    def moves(self) -> Moves:
+        return moves_of(self.space)
+
+    @property
+    def move_count(self) -> int:
+        """How many one-move neighbours each point of a discrete space has."""
+        return len(self.moves.pairs)
+
+    def plef(self, points: Array, fitness: Floats, tolerance: float = 0.0) -> Floats:
+        """The share of all of each point's one-move neighbours, sampled or not, that are not fitter."""
+        from plopnet.compute.ranks import ROUNDING
+
+        if not self.move_count:
+            return np.ones(len(points))
+
+        def shares(start: int, stop: int) -> Floats:
+            own = fitness[start:stop, None]
+            gains = self.neighbour_fitness(points[start:stop], fitness[start:stop]) - own
+            margin = tolerance + ROUNDING * (np.abs(own) + tolerance) if tolerance else 0.0
+            return np.mean((-gains if self.minimize else gains) <= margin, axis=1)
+
+        parts = self._in_chunks("Checking neighbours", shares, len(points), 8 * self.move_count)
+        return np.concatenate([np.empty(0), *parts])
+
+    def neighbour_fitness(self, points: Array, fitness: Floats) -> Floats:
+        """A row per point, whose own fitness is given, with the fitness of each one-move neighbour."""
+        return np.array([self.evaluate(self.space.moves(point)) for point in points])
+
+    def _in_chunks(self, label: str, work: Any, rows: int, width: int) -> list[Floats]:
+        return map_spans(label, work, spans(rows, max(SYMBOLS_PER_CHUNK // width, 1)))
+
+
+class IntegerProblem(Problem):
+    """A compiled problem on a discrete space, whose fitness is a whole number over a fixed divisor.
+
+    Whole numbers keep ties exact and let a move be scored by its change alone. Scores stay below 2⁵².
+    """
+
+    divisor: int = 1
+    data: Any  # what the kernels get: an array or a tuple of arrays and numbers
+
+    @property
+    @abstractmethod
+    def kernels(self) -> ModuleType:
+        """The module with this problem's `scores`, `changes` and `walk`; see `compute.objectives`."""
+
+    def scores(self, points: Array) -> Array:
+        return self.kernels.scores(self.data, np.ascontiguousarray(points))
+
+    def evaluate(self, points: Array) -> Floats:
+        return self.scores(points) / self.divisor
+
+    def neighbour_fitness(self, points: Array, fitness: Floats) -> Floats:
+        changes = self.kernels.changes(self.data, np.ascontiguousarray(points), self.moves)
+        return (self.scores(points)[:, None] + changes) / self.divisor

@@ -1,0 +1,63 @@
+"""Telling a problem from a path, and finding the code that builds it."""
+
+import copy
+import difflib
+import importlib
+import re
+from typing import Any
+
+from plopnet.errors import PlopnetError, unknown
+from plopnet.landscapes.problems.arguments import Arguments, is_file
+from plopnet.landscapes.problems.base import Problem
+
+# Per name: what builds the problem from its Arguments, imported on first use; and an example of them.
+PROBLEMS = {
+    "nk": ("nk.NK", "n=16,k=8,seed=1"),
+    "hiff-c": ("hiff.HiffC", "n=16"),
+    "hiff-m": ("hiff.HiffM", "n=16"),
+    "sphere": ("real.build", "dim=2"),
+    "rastrigin": ("real.build", "dim=2"),
+    "double-sphere": ("real.build", "dim=30,d=1,s=0.7"),
+    "double-rastrigin": ("real.build", "dim=30,d=1,s=0.7"),
+    "maxsat": ("maxsat.build", "FILE"),
+    "maxcut": ("maxcut.build", "FILE"),
+    "qubo": ("qubo.build", "FILE"),
+    "tsp": ("tsp.build", "FILE"),
+    "qap": ("qap.build", "FILE"),
+    "ioh": ("ioh.build", "suite=bbob,problem=1,dim=5"),
+}
+
+
+def parse_problem(text: str) -> Problem | None:
+    """The problem that the text names, or None if the text is a path."""
+    head, colon, rest = text.partition(":")
+    name = head.strip().lower()
+    if is_file(text):
+        return None
+    if name not in PROBLEMS:
+        if colon and _meant_as_problem(name, rest):
+            raise unknown("problem", head, PROBLEMS)
+        return None
+    home, example = PROBLEMS[name]
+    module, builder = home.split(".")
+    arguments = Arguments(name, rest, example)
+    return getattr(importlib.import_module(f"{__package__}.{module}"), builder)(arguments)
+
+
+def _meant_as_problem(name: str, rest: str) -> bool:
+    if not re.fullmatch(r"[\w-]{2,40}", name):  # one letter is a Windows drive
+        return False
+    return bool(re.match(r"\s*\w+\s*=", rest) or difflib.get_close_matches(name, PROBLEMS, cutoff=0.65))
+
+
+def as_problem(source: Any, space: Any = None, minimize: bool | None = None) -> Problem | None:
+    """The problem behind a problem string, a Problem, a function or `FILE.py:NAME`; None for anything else."""
+    problem = parse_problem(source) if isinstance(source, str) else source
+    if space is not None:
+        raise PlopnetError("Only a function needs a space, and this source is none. Leave --space out.")
+    if not isinstance(problem, Problem):
+        return None
+    if minimize is not None and minimize != problem.minimize:
+        problem = copy.copy(problem)
+        problem.minimize = minimize
+    return problem
