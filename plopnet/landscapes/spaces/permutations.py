@@ -25,9 +25,7 @@ class Permutations(Space):
 
     def __post_init__(self) -> None:
         if not self.shortest <= self.length <= MAX_LENGTH:
-            raise PlopnetError(
-                f"There are no {self.kind} of {self.length:,} items here. Use {self.shortest} to {MAX_LENGTH:,}."
-            )
+            raise PlopnetError(f"Cannot use {self}. Give between {self.shortest} and {MAX_LENGTH:,}.")
 
     @property
     def dtype(self) -> type:

@@ -77,9 +77,9 @@ class Vectors(Space):
         return self.canonical(point)
 
     def index(self, points: Array) -> Index:
-        from plopnet.landscapes.spaces.real_index import RealIndex
+        from plopnet.landscapes.spaces.real_index import EuclideanIndex
 
-        return RealIndex(points)
+        return EuclideanIndex(points)
 
     def canonical(self, points: Array) -> Array:
         return np.add(points, 0.0, dtype=np.float64, order="C")  # turns -0.0 into 0.0
