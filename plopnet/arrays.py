@@ -1,6 +1,6 @@
 """Array types shared by every layer. Importing this does not import numba."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -35,11 +35,38 @@ class Ragged:
         lengths, values = zip(*parts, strict=True)
         return cls(offsets_of(np.concatenate(lengths)), np.concatenate(values))
 
+    @classmethod
+    def collect(cls, parts: Iterable[tuple[Array, Array]], expected: int) -> Self:
+        """Like `join` for ids, but never holds the chunks as well. Unused room costs no real memory."""
+        values, used, lengths = np.empty(expected, np.int32), 0, [np.empty(0, np.int32)]
+        for part_lengths, part in parts:
+            if used + len(part) > len(values):
+                values, full = np.empty(2 * (used + len(part)), np.int32), values
+                values[:used] = full[:used]
+            values[used : used + len(part)] = part
+            used += len(part)
+            lengths.append(part_lengths)
+        return cls(offsets_of(np.concatenate(lengths)), values[:used])
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     def __getitem__(self, row: int) -> Array:
         return self.values[self.offsets[row] : self.offsets[row + 1]]
+
+    def filled(self, rows: Ids, content: "Ragged") -> "Ragged":
+        """A copy in which some empty rows, given in ascending order, hold the rows of `content`."""
+        lengths = self.lengths
+        lengths[rows] = content.lengths
+        # Splice whole runs of rows, since there are few where the array is long.
+        firsts = np.flatnonzero(np.diff(self.offsets[rows], prepend=-1))
+        if len(firsts) * 100 > len(self.values):
+            values = np.insert(self.values, np.repeat(self.offsets[rows], content.lengths), content.values)
+        else:
+            kept = np.split(self.values, self.offsets[rows[firsts]])
+            added = np.split(content.values, content.offsets[firsts])
+            values = np.concatenate([piece for pair in zip(added, kept, strict=True) for piece in pair])
+        return Ragged(offsets_of(lengths), values)
 
     @property
     def lengths(self) -> Offsets:
