@@ -55,6 +55,12 @@ def wander(change: Any, data: Any, walker: Walker, steps: int) -> None:
 
 
 @kernel
+def keep(walker: Walker) -> None:
+    """Store the point where the walk starts."""
+    _store(walker)
+
+
+@kernel
 def propose(walker: Walker) -> Array:
     """The point that the next step would go to, for a problem that only Python can evaluate."""
     candidate = walker.point.copy()

@@ -30,11 +30,15 @@ class Arguments:
 
     @property
     def spec(self) -> str:
-        """The canonical text of the problem. Ask for it after the last setting, as it refuses unknown ones."""
-        for key in self._given.keys() - self._asked:
-            remedy = f"Its settings are: {', '.join(self._asked)}." if self._asked else self._example
-            raise PlopnetError(f"{self.name} has no setting {key!r}. {remedy}")
+        """The canonical text of the problem. Ask for it after the last setting."""
+        self.refuse_unknown()
         return f"{self.name}:{','.join(filter(None, [self._file, *self._shown]))}"
+
+    def refuse_unknown(self) -> None:
+        for key in self._given:
+            if key not in self._asked:
+                remedy = f"Its settings are: {', '.join(self._asked)}." if self._asked else self._example
+                raise PlopnetError(f"{self.name} has no setting {key!r}. {remedy}")
 
     @property
     def file(self) -> Path:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from types import ModuleType
 from typing import Any, ClassVar
@@ -10,11 +11,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from plopnet.arrays import Array, Floats
-from plopnet.compute.parallel import map_spans, spans
+from plopnet.compute.parallel import map_spans, spans, thread_count, threads
 from plopnet.landscapes.problems.moves import Moves, moves_of
 from plopnet.landscapes.spaces import Space
 
 SYMBOLS_PER_CHUNK = 2**21
+SYMBOLS_PER_PYTHON_CHUNK = 2**14
 
 
 class Problem(ABC):
@@ -39,10 +41,9 @@ class Problem(ABC):
 
     def evaluate_all(self, points: Array) -> Floats:
         """Like `evaluate`, but on all threads and with a progress bar."""
-        parts = self._in_chunks(
+        return self._in_chunks(
             "Evaluating", lambda start, stop: self.evaluate(points[start:stop]), len(points), points.shape[1]
         )
-        return np.concatenate([np.empty(0), *parts])
 
     @cached_property
     def moves(self) -> Moves:
@@ -66,15 +67,18 @@ class Problem(ABC):
             margin = tolerance + ROUNDING * (np.abs(own) + tolerance) if tolerance else 0.0
             return np.mean((-gains if self.minimize else gains) <= margin, axis=1)
 
-        parts = self._in_chunks("Checking neighbours", shares, len(points), 8 * self.move_count)
-        return np.concatenate([np.empty(0), *parts])
+        return self._in_chunks("Checking neighbours", shares, len(points), 8 * self.move_count)
 
     def neighbour_fitness(self, points: Array, fitness: Floats) -> Floats:
         """A row per point, whose own fitness is given, with the fitness of each one-move neighbour."""
         return np.array([self.evaluate(self.space.moves(point)) for point in points])
 
-    def _in_chunks(self, label: str, work: Any, rows: int, width: int) -> list[Floats]:
-        return map_spans(label, work, spans(rows, max(SYMBOLS_PER_CHUNK // width, 1)))
+    def _in_chunks(self, label: str, work: Callable[[int, int], Floats], rows: int, width: int) -> Floats:
+        """Join `work(start, stop)` over rows that each cost about as much as reading `width` symbols."""
+        symbols = SYMBOLS_PER_CHUNK if self.threadsafe else SYMBOLS_PER_PYTHON_CHUNK
+        with threads(thread_count() if self.threadsafe else 1):
+            parts = map_spans(label, work, spans(rows, max(symbols // width, 1)))
+        return np.concatenate([np.empty(0), *parts])
 
 
 class IntegerProblem(Problem):

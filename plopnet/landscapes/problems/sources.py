@@ -9,12 +9,14 @@ from typing import Any
 from plopnet.errors import PlopnetError, unknown
 from plopnet.landscapes.problems.arguments import Arguments, is_file
 from plopnet.landscapes.problems.base import Problem
+from plopnet.landscapes.problems.domains import EXAMPLES, as_space
+from plopnet.landscapes.problems.functions import FunctionProblem, load_function
 
 # Per name: what builds the problem from its Arguments, imported on first use; and an example of them.
 PROBLEMS = {
     "nk": ("nk.NK", "n=16,k=8,seed=1"),
-    "hiff-c": ("hiff.HiffC", "n=16"),
-    "hiff-m": ("hiff.HiffM", "n=16"),
+    "hiff-c": ("hiff.Hiff", "n=16"),
+    "hiff-m": ("hiff.Hiff", "n=16"),
     "sphere": ("real.build", "dim=2"),
     "rastrigin": ("real.build", "dim=2"),
     "double-sphere": ("real.build", "dim=30,d=1,s=0.7"),
@@ -51,10 +53,19 @@ def _meant_as_problem(name: str, rest: str) -> bool:
 
 
 def as_problem(source: Any, space: Any = None, minimize: bool | None = None) -> Problem | None:
-    """The problem behind a problem string, a Problem, a function or `FILE.py:NAME`; None for anything else."""
-    problem = parse_problem(source) if isinstance(source, str) else source
+    """The problem behind a problem string, a Problem, a function or `FILE.py:NAME`, or else None."""
+    in_file = isinstance(source, str) and not is_file(source) and re.fullmatch(r"(.+\.py):(\w+)", source)
+    if in_file or callable(source):
+        if space is None:
+            raise PlopnetError(f"A function needs a space. Give --space, such as one of: {EXAMPLES}.")
+        domain = as_space(space)
+        function = load_function(*in_file.groups()) if in_file else source
+        return FunctionProblem(function, domain, minimize=bool(minimize))
+    if isinstance(source, str) and source.endswith(".py"):
+        raise PlopnetError(f"{source} is a Python file. Name the function too, as in {source}:objective.")
     if space is not None:
         raise PlopnetError("Only a function needs a space, and this source is none. Leave --space out.")
+    problem = parse_problem(source) if isinstance(source, str) else source
     if not isinstance(problem, Problem):
         return None
     if minimize is not None and minimize != problem.minimize:

@@ -1,6 +1,5 @@
 """Choosing a sampler and a size, and running it."""
 
-
 import numpy as np
 
 from plopnet.errors import PlopnetError
@@ -37,7 +36,7 @@ def draw_sample(problem: Problem, options: SamplingOptions, seed: int) -> Sample
         return _draw_uniformly(problem, options, generator)
     from plopnet.landscapes.samplers.wang_landau import wang_landau
 
-    return wang_landau(problem, options, generator)
+    return wang_landau(problem, options, DEFAULT_SIZE, generator)
 
 
 def _check_size(problem: Problem, options: SamplingOptions) -> None:

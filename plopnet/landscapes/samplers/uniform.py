@@ -25,17 +25,20 @@ def random_points(space: Space, count: int, generator: np.random.Generator) -> A
     """`count` distinct points, or fewer from a box too narrow to hold so many floats."""
     if space.size is not None and space.size <= DENSE * count:
         return all_points(space, space.size)[generator.choice(space.size, count, replace=False)]
-    points = distinct(space, space.random(generator, count))
+    points = _distinct(space, space.random(generator, count))
     while len(points) < count:
         spare = space.random(generator, 2 * (count - len(points)) + 100)
-        more = distinct(space, np.concatenate([points, spare]))
+        more = _distinct(space, np.concatenate([points, spare]))
         if len(more) == len(points):
             break
         points = more[:count]
     return points
 
 
-def distinct(space: Space, points: Array) -> Array:
-    """The first occurrence of each point, in their order."""
-    _, firsts = np.unique(space.keys(points), return_index=True)
-    return points if len(firsts) == len(points) else points[np.sort(firsts)]
+def first_occurrences(space: Space, points: Array) -> Array:
+    """The rows that repeat no earlier one, in ascending order."""
+    return np.sort(np.unique(space.keys(points), return_index=True)[1])
+
+
+def _distinct(space: Space, points: Array) -> Array:
+    return points[first_occurrences(space, points)]
