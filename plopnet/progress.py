@@ -6,11 +6,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 
 QUIET_SECONDS = 0.5  # quicker work shows no bar, and does not pay for importing rich
 
 _log = logging.getLogger("plopnet")
 _terminal = threading.Lock()
+_stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
 
 
 def note(text: str) -> None:
@@ -19,10 +21,26 @@ def note(text: str) -> None:
 
 
 @contextmanager
+def stoppable(stop: threading.Event) -> Iterator[None]:
+    """For a thread that Ctrl-C cannot reach: its tasks show no bar, and end once `stop` is set."""
+    token = _stop.set(stop)
+    try:
+        yield
+    finally:
+        _stop.reset(token)
+
+
+def _heed(stop: threading.Event | None) -> None:
+    if stop and stop.is_set():
+        raise KeyboardInterrupt
+
+
+@contextmanager
 def task(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Yield a function that adds finished work to a bar. Of nested tasks, the outermost has the bar."""
-    if not (sys.stderr and sys.stderr.isatty() and _terminal.acquire(blocking=False)):
-        yield lambda _amount: None
+    stop = _stop.get()
+    if stop or not (sys.stderr and sys.stderr.isatty() and _terminal.acquire(blocking=False)):
+        yield lambda _amount: _heed(stop)
         return
     with ExitStack() as stack:
         stack.callback(_terminal.release)
