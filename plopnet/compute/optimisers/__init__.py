@@ -1,0 +1,1 @@
+"""The optimisers. Each supplies a state and a `propose` helper, and `trial.drive` does the rest."""
