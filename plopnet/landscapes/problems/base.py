@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from plopnet.arrays import Array, Floats
-from plopnet.compute.parallel import map_spans, spans, thread_count, threads
+from plopnet.compute.parallel import Span, map_spans, spans, thread_count, threads
 from plopnet.landscapes.problems.moves import Moves, moves_of
 from plopnet.landscapes.spaces import Space
 
@@ -41,9 +41,8 @@ class Problem(ABC):
 
     def evaluate_all(self, points: Array) -> Floats:
         """Like `evaluate`, but on all threads and with a progress bar."""
-        return self._in_chunks(
-            "Evaluating", lambda start, stop: self.evaluate(points[start:stop]), len(points), points.shape[1]
-        )
+        chunks = self._spans(*points.shape)
+        return self.in_chunks("Evaluating", lambda start, stop: self.evaluate(points[start:stop]), chunks)
 
     @cached_property
     def moves(self) -> Moves:
@@ -67,18 +66,22 @@ class Problem(ABC):
             margin = tolerance + ROUNDING * (np.abs(own) + tolerance) if tolerance else 0.0
             return np.mean((-gains if self.minimize else gains) <= margin, axis=1)
 
-        return self._in_chunks("Checking neighbours", shares, len(points), 8 * self.move_count)
+        return self.in_chunks("Checking neighbours", shares, self._spans(len(points), 8 * self.move_count))
 
     def neighbour_fitness(self, points: Array, fitness: Floats) -> Floats:
         """A row per point, whose own fitness is given, with the fitness of each one-move neighbour."""
         return np.array([self.evaluate(self.space.moves(point)) for point in points])
 
-    def _in_chunks(self, label: str, work: Callable[[int, int], Floats], rows: int, width: int) -> Floats:
-        """Join `work(start, stop)` over rows that each cost about as much as reading `width` symbols."""
-        symbols = SYMBOLS_PER_CHUNK if self.threadsafe else SYMBOLS_PER_PYTHON_CHUNK
+    def in_chunks(self, label: str, work: Callable[[int, int], Floats], chunks: list[Span]) -> Floats:
+        """Join the results of work that evaluates points, on as many threads as the problem allows."""
         with threads(thread_count() if self.threadsafe else 1):
-            parts = map_spans(label, work, spans(rows, max(symbols // width, 1)))
-        return np.concatenate([np.empty(0), *parts])
+            parts = map_spans(label, work, chunks)
+        return np.concatenate(parts) if parts else np.empty(0)
+
+    def _spans(self, rows: int, width: int) -> list[Span]:
+        """Chunks of rows that each cost about as much as reading `width` symbols."""
+        symbols = SYMBOLS_PER_CHUNK if self.threadsafe else SYMBOLS_PER_PYTHON_CHUNK
+        return spans(rows, max(symbols // width, 1))
 
 
 class IntegerProblem(Problem):

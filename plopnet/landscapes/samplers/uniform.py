@@ -25,10 +25,10 @@ def random_points(space: Space, count: int, generator: np.random.Generator) -> A
     """`count` distinct points, or fewer from a box too narrow to hold so many floats."""
     if space.size is not None and space.size <= DENSE * count:
         return all_points(space, space.size)[generator.choice(space.size, count, replace=False)]
-    points = _distinct(space, space.random(generator, count))
+    points = distinct(space, space.random(generator, count))
     while len(points) < count:
         spare = space.random(generator, 2 * (count - len(points)) + 100)
-        more = _distinct(space, np.concatenate([points, spare]))
+        more = distinct(space, np.concatenate([points, spare]))
         if len(more) == len(points):
             break
         points = more[:count]
@@ -40,5 +40,5 @@ def first_occurrences(space: Space, points: Array) -> Array:
     return np.sort(np.unique(space.keys(points), return_index=True)[1])
 
 
-def _distinct(space: Space, points: Array) -> Array:
+def distinct(space: Space, points: Array) -> Array:
     return points[first_occurrences(space, points)]

@@ -8,6 +8,7 @@ from plopnet.arrays import Array, Floats
 from plopnet.compute import wang_landau
 from plopnet.landscapes.problems import IntegerProblem, Problem
 from plopnet.landscapes.problems.moves import GRID
+from plopnet.landscapes.samplers.descents import in_box
 from plopnet.landscapes.spaces.vectors import Vectors
 
 BINS = 2**15
@@ -89,7 +90,4 @@ class Walk:
 
     def _in_space(self, points: Array) -> Array:
         space = self.problem.space
-        if isinstance(space, Vectors):
-            share = (points + 0.5) / GRID
-            points = np.clip((1 - share) * space.lower + share * space.upper, space.lower, space.upper)
-        return space.canonical(points)
+        return in_box(space, (points + 0.5) / GRID) if isinstance(space, Vectors) else space.canonical(points)

@@ -34,8 +34,8 @@ class Rules:
     epsilon: float
 
     @classmethod
-    def of(cls, options: SamplingOptions, default_size: int, available: int) -> Self:
-        least, greatest = None, options.size or default_size
+    def of(cls, options: SamplingOptions, size: int, available: int) -> Self:
+        least, greatest = None, size
         if options.min_size or options.max_size or options.flats or options.epsilon:
             greatest = options.max_size or max(PAPER_MAX_SIZE, 2 * (options.min_size or 0))
             least = options.min_size or min(greatest, available) // 2
@@ -47,9 +47,9 @@ class Rules:
 
 
 def wang_landau(
-    problem: Problem, options: SamplingOptions, default_size: int, generator: np.random.Generator
+    problem: Problem, options: SamplingOptions, size: int, generator: np.random.Generator
 ) -> Sample:
-    rules = Rules.of(options, default_size, min(problem.space.size or MAX_POINTS, MAX_POINTS))
+    rules = Rules.of(options, size, min(problem.space.size or MAX_POINTS, MAX_POINTS))
     spent = _cost_of_known_bins(problem, options)
     budget = rules.budget - spent if options.budget else rules.budget
     walk = Walk(problem, rules.max_size, generator)
