@@ -30,7 +30,30 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
-        raise PlopnetError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from error
+        raise PlopnetError(
+            f"Cannot write {path}: {error.strerror or error}. Choose another place."
+        ) from error
+
+
+def write_parquet(parts: "pa.RecordBatchReader", path: Path) -> None:
+    """Write a table in row groups small enough to be streamed back."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    ascending = {"id", "source", "target", "walk", "plop"}
+    deltas = [
+        field.name for field in parts.schema if field.name in ascending and pa.types.is_integer(field.type)
+    ]
+    with pq.ParquetWriter(
+        path,
+        parts.schema,
+        compression="zstd",
+        use_dictionary=False,
+        write_statistics=False,
+        column_encoding=dict.fromkeys(deltas, "DELTA_BINARY_PACKED"),
+    ) as writer:
+        for part in parts:
+            writer.write_batch(part, row_group_size=2**18)
 
 
 def write_csv(parts: Iterable["pa.Table"], file: BinaryIO) -> None:

@@ -1,12 +1,13 @@
 """The three networks of a run, and their edges as batches, so that none need be held whole."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from plopnet.arrays import Array, Ids
-from plopnet.errors import unknown
+from plopnet.errors import PlopnetError, unknown
 
 BATCH_ROWS = 2**17
 TABLES = {"overlap": "overlap", "on-walk": "overlap", "temperature": "temperature"}
@@ -20,6 +21,16 @@ def table_of(graph: str) -> str:
     if graph not in TABLES:
         raise unknown("network", graph, TABLES)
     return TABLES[graph]
+
+
+def check_computed(graph: str, summary: dict[str, Any]) -> None:
+    """Refuse a network that the run's `--overlap` left out, rather than show it as empty."""
+    needs = {"overlap": ("full",), "on-walk": ("full", "on-walk")}.get(graph)
+    if needs and summary["overlap"] not in needs:
+        raise PlopnetError(
+            f"The run {summary['name']!r} was made with --overlap {summary['overlap']}, so it has no {graph} "
+            f"network. Analyse it again with --overlap {needs[-1]} --replace."
+        )
 
 
 def select_edges(graph: str, rows: Batch) -> Batch:

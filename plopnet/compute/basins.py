@@ -15,7 +15,6 @@ from plopnet.compute.parallel import spans_by_cost, stream_spans
 from plopnet.compute.walks import pilot_walks, stream_walks, with_shortcuts
 
 AHEAD = 8  # how many visits early a walk is fetched
-MAX_STEPS = 2**32 - 1  # walks are addressed in 32 bits
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ class OverlapCounter:
 
 
 def _holders(members: Ragged, point_count: int) -> Ragged:
-    """Per point, the basins that hold it in ascending order. Blocks of points keep the writes in the cache."""
+    """Per point, the basins that hold it in ascending order. Blocks keep the writes in the cache."""
     blocks = spans(point_count, max(2**14, len(members) // 2))
     counts = np.zeros(point_count, np.int32)
     map_spans(

@@ -13,7 +13,6 @@ from plopnet.compute.buffers import with_room
 from plopnet.compute.jit import helper, kernel
 
 EMPTY = 2**31 - 1  # above every id, so an empty slot is never fitter
-LANES = 16
 
 
 class Lookup(NamedTuple):
@@ -83,8 +82,8 @@ def probe(lookup: Lookup, queries: Ids, limits: Ids, worthwhile: Array) -> tuple
                     chosen[depth] = first
                     depth, first, key = depth + 1, later[first], key + moves[first]
                     continue
-                if count + len(moves) + LANES > len(found):
-                    found = with_room(found, count, len(moves) + LANES)
+                if count + len(moves) > len(found):
+                    found = with_room(found, count, len(moves))
                 if shift:
                     count = _hashed(
                         points, keys, slots, shift, query, radius, key, moves, first, limit, found, count

@@ -90,4 +90,6 @@ class Space(ABC):
 
     @classmethod
     def restore(cls, fields: dict[str, Any]) -> Self:
-        return cls(**{name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()})
+        return cls(
+            **{name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+        )

@@ -56,7 +56,9 @@ class Sequences(Space):
     def parse(self, text: str) -> Array:
         symbols = text.strip()
         if len(symbols) != len(self.alphabets):
-            raise PlopnetError(f"{text!r} has {len(symbols)} symbols. Give a point with {len(self.alphabets)}.")
+            raise PlopnetError(
+                f"{text!r} has {len(symbols)} symbols. Give a point with {len(self.alphabets)}."
+            )
         codes = []
         for site, (symbol, alphabet) in enumerate(zip(symbols, self.alphabets, strict=True), 1):
             code = alphabet.find(symbol if symbol in alphabet else symbol.swapcase())
