@@ -32,7 +32,7 @@ def find_funnels(landscape: Landscape, plops: Ids, entry: Ids) -> tuple[Ids, pa.
     rows = np.zeros(len(landscape), np.int32)
     rows[plops] = np.arange(len(plops))
     entry_rows = rows[entry]
-    inflow = np.bincount(entry_rows, landscape.weights, len(plops))
+    inflow = np.bincount(entry_rows, minlength=len(plops))
     inflow = inflow / inflow.sum()
     drainage = _drainage(landscape, plops, entry_rows)
     heads = _heads(landscape, drainage, inflow, entry_rows)
