@@ -55,7 +55,7 @@ class Problem(ABC):
 
     def plef(self, points: Array, fitness: Floats, tolerance: float = 0.0) -> Floats:
         """The share of all of each point's one-move neighbours, sampled or not, that are not fitter."""
-        from plopnet.compute.ranks import ROUNDING
+        from plopnet.compute.ranks import margin
 
         if not self.move_count:
             return np.ones(len(points))
@@ -63,8 +63,7 @@ class Problem(ABC):
         def shares(start: int, stop: int) -> Floats:
             own = fitness[start:stop, None]
             gains = self.neighbour_fitness(points[start:stop], fitness[start:stop]) - own
-            margin = tolerance + ROUNDING * (np.abs(own) + tolerance) if tolerance else 0.0
-            return np.mean((-gains if self.minimize else gains) <= margin, axis=1)
+            return np.mean((-gains if self.minimize else gains) <= margin(own, tolerance), axis=1)
 
         return self.in_chunks("Checking neighbours", shares, self._spans(len(points), 8 * self.move_count))
 
