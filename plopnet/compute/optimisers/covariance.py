@@ -46,11 +46,10 @@ def reset(covariance: Covariance) -> None:
 
 
 @helper
-def shape_steps(covariance: Covariance, normals: Floats) -> Floats:
+def shape_steps(covariance: Covariance, normals: Floats) -> None:
     dimension = len(covariance.path)
     for row in range(0, dimension, ROWS):
         _add_product(covariance.steps, 0.0, row, 0, covariance.factor, normals, min(row + ROWS, dimension))
-    return covariance.steps
 
 
 @helper

@@ -18,10 +18,14 @@ _ARTANH = np.array([2 / power for power in range(11, 0, -2)])
 def fill_normals(key: np.uint64, out: Floats, count: int) -> None:
     """Write an even number of deviates. Each word gives two, from 32 bits of radius and 32 of angle."""
     half, flat = np.uint64(count // 2), out.flat
-    for pair in range(half):
+    for pair in range(half):  # in three loops, whose short chains of dependence overlap better than one
         word = np.int64(random_word(key, pair))
-        radius = math.sqrt(-2 * _log(((word & 0xFFFFFFFF) + 0.5) * 2.0**-32))
-        angle = ((word >> 32) + 0.5) * 2.0**-31  # in (-1, 1) half-turns
+        flat[pair] = ((word & 0xFFFFFFFF) + 0.5) * 2.0**-32
+        flat[half + pair] = ((word >> 32) + 0.5) * 2.0**-31  # in (-1, 1) half-turns
+    for pair in range(half):
+        flat[pair] = -2 * _log(flat[pair])
+    for pair in range(half):
+        radius, angle = math.sqrt(flat[pair]), flat[half + pair]
         folded = 0.5 - abs(angle)
         flat[pair] = radius * sin_pi(folded)
         flat[half + pair] = radius * math.copysign(sin_pi(0.5 - abs(folded)), angle)

@@ -24,7 +24,7 @@ from plopnet.compute.optimisers.trial import (
     record,
     scale,
 )
-from plopnet.compute.simd import LANES, fma, load, padded, spread, store, total
+from plopnet.compute.simd import LANES, Lanes, fma, load, padded, spread, store, total
 
 _STATE = np.dtype(
     [
@@ -79,7 +79,8 @@ def _generation(strategy: Strategy, covariance: Covariance | None, trial: Trial)
     steps = strategy.normals
     fill_normals(next_word(trial.tally), steps, len(steps) * _width(size))
     if covariance is not None:
-        steps = shape_steps(covariance, steps)
+        shape_steps(covariance, steps)
+        steps = covariance.steps
     _place(strategy, steps, trial)
     return size
 
@@ -112,19 +113,28 @@ def _width(size: int) -> int:
 
 @helper
 def _place(strategy: Strategy, steps: Floats, trial: Trial) -> None:
-    """Take the steps from the mean. A function of the caller's sees the nearest point within its bounds."""
-    state, box = strategy.state, trial.box
-    for start in range(0, state.size, LANES):
-        outside = spread(0.0)
-        for axis in range(len(trial.points)):
-            step = load(steps, axis * _width(state.size) + start)
-            x = fma(step, state.step * scale(box, axis), strategy.vectors[MEAN, axis])
-            if trial.tally.external and scale(box, axis):
-                wanted, x = x, clip(x, box[0, axis], box[1, axis])
-                excess = (wanted - x) * (1 / scale(box, axis))
-                outside = fma(excess, excess, outside)
-            store(trial.points, (axis, start), x)
-        store(strategy.ranking.values, (ORDER, start), outside * PENALTY)
+    width = _width(strategy.state.size)
+    for axis in range(len(trial.points)):
+        mean, reach = strategy.vectors[MEAN, axis], strategy.state.step * scale(trial.box, axis)
+        for start in range(0, width, LANES):
+            store(trial.points, (axis, start), fma(load(steps, axis * width + start), reach, mean))
+    for start in range(0, width, LANES):
+        penalty = _confine(trial.points, start, trial.box) if trial.tally.external else spread(0.0)
+        store(strategy.ranking.values, (ORDER, start), penalty)
+
+
+@helper
+def _confine(points: Floats, start: int, box: Floats) -> Lanes:
+    """Move points into the box, as a caller's function may not exist outside. Returns their penalties."""
+    outside = spread(0.0)
+    for axis in range(len(points)):
+        wanted = load(points, (axis, start))
+        allowed = clip(wanted, box[0, axis], box[1, axis])
+        store(points, (axis, start), allowed)
+        if scale(box, axis):
+            excess = (wanted - allowed) * (1 / scale(box, axis))
+            outside = fma(excess, excess, outside)
+    return outside * PENALTY
 
 
 @helper
