@@ -44,6 +44,15 @@ class Problem(ABC):
         chunks = self._spans(*points.shape)
         return self.in_chunks("Evaluating", lambda start, stop: self.evaluate(points[start:stop]), chunks)
 
+    def evaluate_range(self, start: int, stop: int) -> Floats:
+        """The fitness of `space.enumerate(start, stop)`. Runs on the calling thread."""
+        return self.evaluate(self.space.enumerate(start, stop))
+
+    def evaluate_space(self) -> Floats:
+        """The fitness of every point of a finite space, on all threads and with a progress bar."""
+        chunks = self._spans(self.space.size or 0, len(self.moves.levels))
+        return self.in_chunks("Evaluating", self.evaluate_range, chunks)
+
     @cached_property
     def moves(self) -> Moves:
         return moves_of(self.space)

@@ -4,7 +4,7 @@ from types import ModuleType
 
 import numpy as np
 
-from plopnet.arrays import Array, offsets_of
+from plopnet.arrays import Array, Floats, offsets_of
 from plopnet.compute import nk
 from plopnet.landscapes.problems.arguments import Arguments
 from plopnet.landscapes.problems.base import IntegerProblem
@@ -12,6 +12,7 @@ from plopnet.landscapes.spaces.sequences import Sequences
 
 MAX_BITS = 4096
 WORD = 64
+BLOCK_BITS = 14
 
 
 class NK(IntegerProblem):
@@ -33,15 +34,20 @@ class NK(IntegerProblem):
     def kernels(self) -> ModuleType:
         return nk
 
-    def scores(self, points: Array) -> Array:
-        if points.shape[1] > WORD:
-            return super().scores(points)
-        return nk.word_scores(self.data.keys, self.data.weights.sum(axis=1), np.ascontiguousarray(points))
+    def evaluate_range(self, start: int, stop: int) -> Floats:
+        keys, masks = self.data.keys, self.data.weights.sum(axis=1)
+        size = 1 << min((stop - start).bit_length(), len(keys), BLOCK_BITS)
+        fitness = np.empty(stop - start)
+        for first in range(start - start % size, stop, size):
+            scores = nk.block_scores(keys, masks, first, size)[max(start - first, 0) : stop - first]
+            np.divide(scores, self.divisor, out=fitness[max(first - start, 0) :][: len(scores)])
+        return fitness
 
 
 def _instance(keys: Array, inputs: Array) -> nk.Instance:
     n, width = inputs.shape
-    shifts = inputs if n <= WORD else np.tile(np.arange(width), (n, 1))
+    # Where a point fits in a word, a site's pattern is the point's number under a mask.
+    shifts = n - 1 - inputs if n <= WORD else np.tile(np.arange(width), (n, 1))
     weights = np.uint64(1) << shifts.astype(np.uint64)
     by_bit = np.argsort(inputs.ravel(), kind="stable")
     starts = offsets_of(np.bincount(inputs.ravel()))
