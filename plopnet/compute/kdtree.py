@@ -8,9 +8,9 @@ import numpy as np
 from plopnet.arrays import Array, Floats, Ids, Offsets
 from plopnet.compute.draws import below, random_word
 from plopnet.compute.jit import helper, kernel
-from plopnet.compute.lanes import WIDTH
 from plopnet.compute.parallel import map_spans, spans
 
+WIDTH = 32
 BY_ID = -1  # in place of a column to split
 PAIRS = 32  # sampled to find a node's widest column
 POINTS_PER_CHUNK = 2**17

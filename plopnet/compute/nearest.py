@@ -12,32 +12,26 @@ from typing import NamedTuple
 import numpy as np
 
 from plopnet.arrays import Floats, Ids, Offsets
+from plopnet.compute.buffers import with_room
 from plopnet.compute.intrinsics import lowest_bit
 from plopnet.compute.jit import helper, kernel
-from plopnet.compute.kdtree import BY_ID, Tree
-from plopnet.compute.lanes import (
-    WIDTH,
-    at_most,
-    every,
-    if_less,
-    load,
-    magnitude,
-    minus,
-    plus,
-    plus_square,
-    store,
-)
+from plopnet.compute.kdtree import BY_ID, WIDTH, Tree
+from plopnet.compute.pairs import ID_BITS
+from plopnet.compute.simd import Lanes, at_most, fma, if_less, magnitude, of_width, store
 
 WIDE = 2.0**100
 TIE = 1 + 2.0**-30  # 0.3 - 0.2 is not 0.2 - 0.1, yet a point of a grid is as near to either neighbour
 TINY = 2.0**-1000  # distinct points are never nearer than this, even if the square of their gap underflows
 MAX_DEPTH = 64
 
+load, spread = of_width(WIDTH)
+
 
 class Queries(NamedTuple):
     """Each asks for the nearest other points within `radius` whose ids lie in [first, last]."""
 
     places: Ids  # in the tree, ascending
+    rows: Ids  # where the answers go
     first: Ids
     last: Ids
     radius: Floats
@@ -46,7 +40,7 @@ class Queries(NamedTuple):
 class Packet(NamedTuple):
     """The state of the queries of one leaf, by lane."""
 
-    rows: Offsets  # in Queries
+    rows: Offsets
     first: Floats
     last: Floats
     bounds: Floats  # points farther than this are of no interest
@@ -75,8 +69,7 @@ def search(
         start = _board(packet, queries, start, stop)
         stack[0], waiting, used = 1, np.int64(1), done
         while waiting:
-            if used + WIDTH**2 > len(pairs):
-                pairs, distances = _doubled(pairs), _doubled(distances)
+            pairs, distances = with_room(pairs, used, WIDTH**2), with_room(distances, used, WIDTH**2)
             waiting, used = _descend(
                 tree, costs, home, packet, stack, waiting, scratch, pairs, distances, used
             )
@@ -86,16 +79,16 @@ def search(
 
 
 @helper
-def _board(packet: Packet, queries: Queries, row: int, stop: int) -> int:
-    """Fill the packet with the next queries that share a leaf. Returns the first row that is left."""
-    home = queries.places[row] // WIDTH
+def _board(packet: Packet, queries: Queries, query: int, stop: int) -> int:
+    """Fill the packet with the next queries that share a leaf. Returns the first query that is left."""
+    home = queries.places[query] // WIDTH
     for lane in range(WIDTH):
         packet.bounds[lane], packet.counts[lane] = -1.0, 0
-        if row < stop and queries.places[row] == home * WIDTH + lane:
-            packet.rows[lane], packet.bounds[lane] = row, queries.radius[row]
-            packet.first[lane], packet.last[lane] = queries.first[row], queries.last[row]
-            row += 1
-    return row
+        if query < stop and queries.places[query] == home * WIDTH + lane:
+            packet.rows[lane], packet.bounds[lane] = queries.rows[query], queries.radius[query]
+            packet.first[lane], packet.last[lane] = queries.first[query], queries.last[query]
+            query += 1
+    return query
 
 
 @helper
@@ -126,7 +119,7 @@ def _descend(
             lane = lowest_bit(np.uint64(lanes))
             lanes &= lanes - 1
             measured = _to_point(tree.blocks, costs, leaf, home, lane)
-            hits = at_most(measured, every(packet.bounds[lane])) & ~(np.int64(leaf == home) << lane)
+            hits = at_most(measured, packet.bounds[lane]) & ~(np.int64(leaf == home) << lane)
             if hits:
                 store(scratch, 0, measured)
                 used = _offer(tree.ids, leaf, hits, scratch, packet, lane, pairs, distances, used)
@@ -144,39 +137,36 @@ def _leans_right(tree: Tree, home: int, node: int) -> bool:
 @helper
 def _interested(tree: Tree, costs: Floats | None, home: int, packet: Packet, node: int) -> int:
     """The lanes for which a node may hold something."""
-    lanes = at_most(load(packet.first, 0), every(tree.id_ranges[node, 1]))
-    lanes &= at_most(every(tree.id_ranges[node, 0]), load(packet.last, 0))
+    lanes = at_most(load(packet.first, 0), tree.id_ranges[node, 1])
+    lanes &= at_most(tree.id_ranges[node, 0], load(packet.last, 0))
     if not lanes:
         return 0
-    dimension, total = tree.blocks.shape[1], every(0.0)
+    dimension, total = tree.blocks.shape[1], spread(0.0)
     for column in range(dimension):
         values = load(tree.blocks, (home * dimension + column) * WIDTH)
-        low, high = (
-            every(tree.boxes[np.uint64(node), column, 0]),
-            every(tree.boxes[np.uint64(node), column, 1]),
-        )
+        low, high = tree.boxes[np.uint64(node), column, 0], tree.boxes[np.uint64(node), column, 1]
         nearest = if_less(values, low, low, values)
-        gaps = minus(values, if_less(high, nearest, high, nearest))
+        gaps = values - if_less(high, nearest, high, nearest)
         if costs is None:
-            total = plus_square(total, gaps)
+            total = fma(gaps, gaps, total)
         else:  # the box may hold a blank, which is never farther than the cost
-            gaps, cost = magnitude(gaps), every(costs[column])
-            total = plus(total, if_less(gaps, cost, gaps, cost))
+            gaps, cost = magnitude(gaps), costs[column]
+            total = total + if_less(gaps, cost, gaps, cost)
     return lanes & at_most(total, load(packet.bounds, 0))
 
 
 @helper
-def _to_point(blocks: Floats, costs: Floats | None, leaf: int, home: int, lane: int) -> Floats:
+def _to_point(blocks: Floats, costs: Floats | None, leaf: int, home: int, lane: int) -> Lanes:
     """The distances from the points of a leaf to one point, as lanes."""
-    dimension, total = blocks.shape[1], every(0.0)
+    dimension, total = blocks.shape[1], spread(0.0)
     for column in range(dimension):
-        value = every(blocks[np.uint64(home), column, np.uint64(lane)])
-        gaps = minus(load(blocks, (leaf * dimension + column) * WIDTH), value)
+        value = blocks[np.uint64(home), column, np.uint64(lane)]
+        gaps = load(blocks, (leaf * dimension + column) * WIDTH) - value
         if costs is None:
-            total = plus_square(total, gaps)
+            total = fma(gaps, gaps, total)
         else:
             gaps = magnitude(gaps)
-            total = plus(total, if_less(gaps, every(WIDE), gaps, every(costs[column])))
+            total = total + if_less(gaps, WIDE, gaps, costs[column])
     return total
 
 
@@ -239,14 +229,6 @@ def _settle(packet: Packet, kth: Floats, pairs: Offsets, distances: Floats, done
             kth[packet.rows[lane]] = packet.heaps[lane, 0]
     for hit in range(done, used):
         lane = pairs[hit] >> 32
-        pairs[done] = packet.rows[lane] << 32 | pairs[hit] & 0xFFFFFFFF
+        pairs[done] = packet.rows[lane] << 32 | pairs[hit] & ID_BITS
         done += distances[hit] <= packet.bounds[lane]
     return done
-
-
-@helper
-def _doubled(values: Floats) -> Floats:
-    roomy = np.empty(2 * len(values), values.dtype)
-    for place in range(len(values)):
-        roomy[place] = values[place]
-    return roomy

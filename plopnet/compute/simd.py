@@ -120,6 +120,22 @@ def if_less(_typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 
 
 @_numba.intrinsic
+def magnitude(_typing: Any, a: Any) -> Any:
+    return _elementwise(_llvm("fabs"), a)
+
+
+@_numba.intrinsic
+def at_most(_typing: Any, a: Any, b: Any) -> Any:
+    """An int64 with a bit set for each lane where a ≤ b."""
+
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<=", left, right), ir.IntType(left.type.count))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.int64(a, b), _elementwise(emit, a, b)[1]
+
+
+@_numba.intrinsic
 def total(_typing: Any, vector: Any) -> Any:
     """The sum over the lanes, by halves."""
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -9,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from plopnet.arrays import Array
+from plopnet.arrays import Array, Ids
+from plopnet.arrow import text_array, to_arrow
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.spaces.base import Index, Space
 
@@ -31,11 +33,16 @@ class Permutations(Space):
     def dtype(self) -> type:
         return np.uint8 if self.length <= 256 else np.uint16
 
+    @property
+    @abstractmethod
+    def move_pairs(self) -> Ids:
+        """A row per move, with the two places that it concerns."""
+
     def format(self, points: Array) -> pa.Array:
-        names = pa.array(np.arange(1, self.length + 1)).cast(pa.large_string())
-        offsets = np.arange(len(points) + 1) * self.length
-        rows = pa.LargeListArray.from_arrays(offsets, names.take(points.ravel()))
-        return pc.binary_join(rows, pa.scalar(" ", pa.large_string()))
+        names = text_array(map(str, range(1, self.length + 1)))
+        offsets = to_arrow(np.arange(len(points) + 1) * self.length)
+        rows = pa.LargeListArray.from_arrays(offsets, names.take(to_arrow(points.ravel())))
+        return pc.binary_join(rows, text_array(" ")[0])
 
     def parse(self, text: str) -> Array:
         words = re.findall(r"[^\s,()\[\]-]+", text)
@@ -71,10 +78,14 @@ class Assignments(Permutations):
     def index(self, points: Array) -> Index:
         from plopnet.landscapes.spaces.permutation_index import SwapIndex
 
-        return SwapIndex(points)
+        return SwapIndex(self, points)
+
+    @property
+    def move_pairs(self) -> Ids:
+        return np.stack(np.triu_indices(self.length, 1), axis=1, dtype=np.int32)
 
     def moves(self, point: Array) -> Array:
-        first, second = np.triu_indices(self.length, 1)
+        first, second = self.move_pairs.T
         neighbours, rows = np.tile(point, (len(first), 1)), np.arange(len(first))
         neighbours[rows, first], neighbours[rows, second] = point[second], point[first]
         return neighbours
@@ -104,7 +115,7 @@ class Tours(Permutations):
     def index(self, points: Array) -> Index:
         from plopnet.landscapes.spaces.permutation_index import EdgeIndex
 
-        return EdgeIndex(points)
+        return EdgeIndex(self, points)
 
     def canonical(self, points: Array) -> Array:
         points = super().canonical(points)
@@ -114,12 +125,17 @@ class Tours(Permutations):
         tours[backwards, 1:] = tours[backwards, :0:-1]
         return np.ascontiguousarray(tours)
 
+    @property
+    def move_pairs(self) -> Ids:
+        """The first and last place of each stretch to turn round, bar the one that changes nothing."""
+        pairs = np.stack(np.triu_indices(self.length - 1, 1), axis=1, dtype=np.int32) + 1
+        return pairs[pairs[:, 1] - pairs[:, 0] < self.length - 2]
+
     def moves(self, point: Array) -> Array:
-        first, last = (ends[:, None] + 1 for ends in np.triu_indices(self.length - 1, 1))
-        places = np.arange(self.length)
+        first, last = self.move_pairs.T[:, :, None].astype(np.int16)
+        places = np.arange(self.length, dtype=np.int16)
         sources = np.where((first <= places) & (places <= last), first + last - places, places)
-        whole = last - first == self.length - 2  # turning all but one city round changes nothing
-        return self.canonical(point[sources[~whole[:, 0]]])
+        return self.canonical(point[sources])
 
     def enumerate(self, start: int, stop: int) -> Array:
         middle, pair = _choices(np.arange(start, stop), self.length - 3)

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from plopnet.arrays import Array, Floats, Ids, Links, Ragged, offsets_of
-from plopnet.compute.kdtree import build_tree
-from plopnet.compute.lanes import WIDTH
+from plopnet.arrays import Array, Floats, Ids, Links, Ragged
+from plopnet.compute.kdtree import WIDTH, build_tree
 from plopnet.compute.nearest import TIE, TINY, WIDE, Queries, search
+from plopnet.compute.pairs import by_row
 from plopnet.compute.parallel import map_spans, spans
 from plopnet.landscapes.spaces.base import Index
 
@@ -18,8 +18,8 @@ LARGEST = float(np.finfo(np.float64).max)
 
 
 def neighbour_count(points: int, dimension: int) -> int:
-    """The k of the PLOP rule: enough that a slope has no peak by chance, yet a small part of the sample."""
-    return max(1, min(math.ceil(2 * dimension * math.log(points)), points // 3))
+    """The k of the PLOP rule: enough that a slope has no peak by chance, yet at most half the sample."""
+    return max(1, min(math.ceil(2 * dimension * math.log(points)), points // 2))
 
 
 class RealIndex(Index):
@@ -75,19 +75,16 @@ class RealIndex(Index):
         count = len(ids)
         queries = Queries(
             self._places[ids],
+            rows.astype(np.int32),
             np.full(count, first, np.int32),
             np.full(count, len(self._values) - 1 if last is None else last, np.int32),
             np.full(count, radius, np.float64),
         )
-        kth, by_row = np.zeros(count), np.empty(count)
+        kth = np.zeros(count)
         size = WIDTH * min(math.ceil(GAPS_PER_CHUNK / WIDTH / self._values.size), 256)
         work = partial(search, self._tree, self._costs, queries, k, keep, kth)
         parts = map_spans("Finding nearest points", lambda *span: work(*span).copy(), spans(count, size))
-        pairs = np.concatenate([np.empty(0, np.int64), *parts])
-        owners = rows[pairs >> 32].astype(np.int64)
-        found = np.sort(owners << 32 | pairs & 0xFFFFFFFF).astype(np.int32)
-        by_row[rows] = kth
-        return Ragged(offsets_of(np.bincount(owners, minlength=count)), found), by_row
+        return by_row(parts, count), kth
 
 
 class EuclideanIndex(RealIndex):

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plopnet.arrays import Array
+from plopnet.arrow import text_array, to_arrow
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.spaces.base import Index, Space
 
@@ -57,11 +58,10 @@ class Vectors(Space):
         return f"real vectors in {self.dimension}-D"
 
     def format(self, points: Array) -> pa.Array:
-        numbers = pa.array(points.ravel()).cast(
-            pa.large_string()
-        )  # the shortest text that reads back exactly
-        rows = pa.LargeListArray.from_arrays(np.arange(len(points) + 1) * self.dimension, numbers)
-        comma, left, right, nothing = pa.array([", ", "(", ")", ""], pa.large_string())
+        # Arrow writes the shortest text that reads back exactly.
+        numbers = to_arrow(points.ravel()).cast(pa.large_string())
+        rows = pa.LargeListArray.from_arrays(to_arrow(np.arange(len(points) + 1) * self.dimension), numbers)
+        comma, left, right, nothing = text_array([", ", "(", ")", ""])
         return pc.binary_join_element_wise(left, pc.binary_join(rows, comma), right, nothing)
 
     def parse(self, text: str) -> Array:
