@@ -64,7 +64,7 @@ def roughness_to_slope(landscape: Landscape) -> float | None:
     effects = _fit(codes, value, counts)
     roughness = math.sqrt(np.mean((value - predict(codes, effects)) ** 2))
     slope = sum(_gaps(site[seen > 0]) for site, seen in zip(effects, counts, strict=True)) / parameters
-    return roughness / slope if slope > PRECISION * value.std() else None
+    return float(roughness / slope) if slope > PRECISION * value.std() else None
 
 
 def _codes(points: Array) -> Array:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plopnet.arrays import Floats, Ids, Offsets
+from plopnet.arrays import Array, Floats, Ids, Offsets
+from plopnet.compute.intrinsics import prefetch
 from plopnet.compute.jit import helper, kernel
 
 NO_WAY = 2**30
@@ -78,22 +79,37 @@ def classify_squares(
     """
     counts = np.zeros(len(KINDS), np.int64)
     met = np.full((len(fitter), 2), -1, np.int32)  # from which top a point was last met, and through what
+    found = np.empty((len(fitter), 2), np.uint32)
     for top in tops:
         sides = neighbours[offsets[top] : offsets[top + 1]]
         for side in sides:
+            prefetch(neighbours, offsets[side])
             met[side, 0], met[side, 1] = top, top  # a neighbour of the top is no opposite corner
         for side in sides:
-            if top >= fitter[side]:
-                continue
-            for place in range(offsets[side], offsets[side + 1]):
-                far = np.uint32(neighbours[np.uint64(place)])
-                if far <= top:
-                    continue
-                if met[far, 0] != top:
-                    met[far, 0], met[far, 1] = top, side
-                elif met[far, 1] != top:
-                    _classify(counts, top, side, np.uint32(met[far, 1]), far, fitter, height, tolerance)
+            if top < fitter[side]:
+                for square in range(
+                    _close(top, side, neighbours[offsets[side] : offsets[side + 1]], met, found)
+                ):
+                    _classify(
+                        counts, top, side, found[square, 0], found[square, 1], fitter, height, tolerance
+                    )
     return counts
+
+
+@helper
+def _close(top: int, side: int, beyond: Ids, met: Ids, found: Array) -> int:
+    """List the other side and far corner of each square that `side` completes. A branch here would be random."""
+    lower = used = 0
+    for far in beyond:
+        found[np.uint64(lower), 1] = far
+        lower += far > top
+    for place in range(lower):
+        corner = found[np.uint64(place), 1]
+        last, through = met[corner, 0], met[corner, 1]
+        found[np.uint64(used), 0], found[np.uint64(used), 1] = through, corner
+        used += (last == top) & (through != top)
+        met[corner, 0], met[corner, 1] = top, side + (through - side) * (last == top)
+    return used
 
 
 @helper
