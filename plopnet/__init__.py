@@ -14,12 +14,14 @@ _HOMES = {
     "PlopnetError": "errors",
     "Run": "runs.run",
     "analyze": "runs.pipeline",
+    "plops": "runs.alone",
     "open_run": "runs.workspace",
     "list_runs": "runs.workspace",
     "connect": "queries.database",
     "minimize": "search",
     "trials": "search",
-    "study": "studies",
+    "study": "report.studies",
+    "open_study": "studies.results",
 }
 __all__ = list(_HOMES)
 

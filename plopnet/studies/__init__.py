@@ -1,0 +1,1 @@
+"""Grids of runs or trials on local cores or a cluster, and the two papers' experiments."""

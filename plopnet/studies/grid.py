@@ -1,0 +1,143 @@
+"""A grid: every source with every combination of the options, repeated for each seed."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+
+from plopnet.errors import PlopnetError
+from plopnet.landscapes.problems.arguments import is_file
+from plopnet.landscapes.samplers import SamplingOptions
+from plopnet.landscapes.tables import TableOptions
+from plopnet.search.options import whole_number
+from plopnet.studies.parcels import Parcel
+
+MAX_CELLS = 100_000
+
+_WHOLE = ("point", "ignore", "categorical", "start")  # a list of these is one value, not an axis
+_TABLE = {field.name for field in fields(TableOptions)}
+_SAMPLING = {field.name for field in fields(SamplingOptions)}
+_WANG_LANDAU = _SAMPLING - {"sample", "size", "budget"}
+_CHOICES = re.compile(r"\{([^{}]*)\}")
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Group:
+    """One combination of a source and options, with the instance to use for each seed."""
+
+    labels: dict[str, Any]  # the columns that tell it from the others
+    settings: Settings
+    instances: dict[int, Parcel]
+
+
+@dataclass(frozen=True)
+class Grid:
+    groups: list[Group]
+
+    @classmethod
+    def of(cls, sources: list[Any], options: Settings, seeds: range, searching: bool) -> Self:
+        options = dict(options)
+        space = options.pop("space", None)
+        axes = {name: _axis(name, value) for name, value in options.items()}
+        check_count(len(sources) * len(seeds) * math.prod(map(len, axes.values())))
+        shown = [name for name, values in axes.items() if len(values) > 1]
+        reading = {name: values[0] for name, values in axes.items() if name in _TABLE}
+        packed = _packed(sources, space, searching, reading, seeds)
+        groups = {}
+        for label, settings in _fitted(packed, axes, searching):
+            labels = {"source": label} | {name: settings.get(name) for name in shown}
+            groups[repr(labels)] = Group(labels, settings, packed[label])
+        return cls(list(groups.values()))
+
+
+def check_count(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise PlopnetError(
+            f"The study would have {cells:,} cells, over the limit of {MAX_CELLS:,}. Split it into several."
+        )
+
+
+def seed_range(first: Any, count: Any) -> range:
+    first = whole_number("seed", first, 0, 2**62)
+    return range(first, first + whole_number("seeds", count, 1, MAX_CELLS))
+
+
+def expand(source: Any) -> list[Any]:
+    """As a shell would, make three sources of "nk:n=16,k={4,8,12}"."""
+    if not isinstance(source, str) or is_file(source):
+        return [source]
+    parts = [part.split(",") if place % 2 else [part] for place, part in enumerate(_CHOICES.split(source))]
+    check_count(math.prod(map(len, parts)))
+    return ["".join(choice) for choice in itertools.product(*parts)]
+
+
+def _axis(name: str, value: Any) -> list[Any]:
+    several = isinstance(value, list | tuple | range | np.ndarray)
+    check_count(len(value) if several else 1)
+    values = [
+        item.item() if isinstance(item, np.generic) else item for item in (value if several else [value])
+    ]
+    if not values or not all(isinstance(item, str | int | float | None) for item in values):
+        raise PlopnetError(f"{name} cannot be {value!r}. Give a word or a number, or a list of them.")
+    values = [int(item) if isinstance(item, float) and item.is_integer() else item for item in values]
+    return [values] if several and name in _WHOLE else values
+
+
+def _packed(
+    sources: list[Any], space: Any, searching: bool, reading: Settings, seeds: range
+) -> dict[str, dict[int, Parcel]]:
+    """By each source's label, its instance for each seed."""
+    packed: dict[str, dict[int, Parcel]] = {}
+    spaced = [callable(source) or bool(re.search(r"\.py:\w+$", str(source))) for source in sources]
+    for source, needs_space in zip(sources, spaced, strict=True):
+        parcel = Parcel.of(source, space if needs_space or not any(spaced) else None, searching, reading)
+        label, instances = parcel.label, dict.fromkeys(seeds, parcel)
+        if isinstance(parcel.source, str) and ",seed=" in label and "seed" not in source.lower():
+            spellings = {seed: re.sub(r",seed=\d+", f",seed={seed}", label) for seed in seeds}
+            instances = {seed: Parcel.of(text, None, searching, {}) for seed, text in spellings.items()}
+            label = re.sub(r",seed=\d+", "", label)
+        if label in packed and packed[label][seeds[0]].digest != instances[seeds[0]].digest:
+            label = f"{label} ({len(packed) + 1})"
+        packed[label] = instances
+    return packed
+
+
+def _fitted(
+    packed: dict[str, dict[int, Parcel]], axes: dict[str, list[Any]], searching: bool
+) -> Iterator[tuple[str, Settings]]:
+    """Each combination without the options that are meant for the others.
+
+    An option that suits none stays in, to be refused in the usual words.
+    """
+    combinations = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
+    idle = [
+        (label, settings, _idle_in_search(settings) if searching else _idle(parcel, settings))
+        for label, (parcel, *_) in ((label, instances.values()) for label, instances in packed.items())
+        for settings in combinations
+    ]
+    useless = set.intersection(*(names for _, _, names in idle))
+    for label, settings, names in idle:
+        kept = settings.keys() - (names - useless)
+        yield label, {name: value for name, value in settings.items() if name in kept and value is not None}
+
+
+def _idle(parcel: Parcel, settings: Settings) -> set[str]:
+    if parcel.is_table:
+        return _SAMPLING
+    sampler = settings.get("sample")
+    return (
+        _TABLE
+        | (set() if sampler in (None, "wang-landau") else _WANG_LANDAU)
+        | ({"size", "budget"} if sampler == "all" else set())
+    )
+
+
+def _idle_in_search(settings: Settings) -> set[str]:
+    idle = {None: set(), "local": {"population", "bits"}, "chc": {"start", "step"}}
+    return idle.get(settings.get("optimizer"), {"bits"})
