@@ -1,7 +1,7 @@
 """Peaks, basins, barriers and funnels of fitness landscapes.
 
-    run = plopnet.analyze("nk:n=16,k=8")
-    run.plops
+run = plopnet.analyze("nk:n=16,k=8")
+run.plops
 """
 
 import importlib
@@ -16,7 +16,7 @@ _HOMES = {
     "analyze": "runs.pipeline",
     "plops": "runs.alone",
     "open_run": "runs.workspace",
-    "list_runs": "runs.workspace",
+    "list_runs": "loader.inventory",
     "connect": "queries.database",
     "minimize": "search",
     "trials": "search",

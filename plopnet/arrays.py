@@ -54,20 +54,6 @@ class Ragged:
     def __getitem__(self, row: int) -> Array:
         return self.values[self.offsets[row] : self.offsets[row + 1]]
 
-    def filled(self, rows: Ids, content: "Ragged") -> "Ragged":
-        """A copy in which some empty rows, given in ascending order, hold the rows of `content`."""
-        lengths = self.lengths
-        lengths[rows] = content.lengths
-        # Splice whole runs of rows, since there are few where the array is long.
-        firsts = np.flatnonzero(np.diff(self.offsets[rows], prepend=-1))
-        if len(firsts) * 100 > len(self.values):
-            values = np.insert(self.values, np.repeat(self.offsets[rows], content.lengths), content.values)
-        else:
-            kept = np.split(self.values, self.offsets[rows[firsts]])
-            added = np.split(content.values, content.offsets[firsts])
-            values = np.concatenate([piece for pair in zip(added, kept, strict=True) for piece in pair])
-        return Ragged(offsets_of(lengths), values)
-
     @property
     def lengths(self) -> Offsets:
         return np.diff(self.offsets)

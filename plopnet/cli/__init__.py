@@ -12,6 +12,7 @@ from plopnet.errors import PlopnetError
 # Each command is the function `<name>_command` of its module.
 _MODULES = {
     "analyze": "analyze",
+    "plops": "analyze",
     "show": "runs",
     "runs": "runs",
     "path": "runs",
@@ -48,6 +49,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except PlopnetError as error:
             raise click.ClickException(" ".join(str(error).splitlines())) from error
+        except BrokenPipeError:  # click ends quietly, as after `| head`
+            raise
+        except MemoryError as error:
+            raise click.ClickException("Out of memory. Free some, or use a smaller input.") from error
+        except OSError as error:  # such as a full disk
+            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import plopnet
 from plopnet.cli.common import stacked, workspace_option
 from plopnet.cli.output import prints_result
 from plopnet.cli.sampling_options import sampling_options
@@ -64,6 +65,17 @@ def analyze_command(source: str, workspace: Path | None, **options: Any) -> dict
     double-rastrigin:dim=30, maxsat:FILE or tsp:FILE.
     """
     from plopnet.runs.names import workspace_path
-    from plopnet.runs.pipeline import analyze
 
-    return analyze(source, workspace=workspace_path(workspace), **options).summary
+    return plopnet.analyze(source, workspace=workspace_path(workspace), **options).summary
+
+
+@click.command("plops")
+@click.argument("source")
+@landscape_options
+@prints_result
+def plops_command(source: str, **options: Any) -> Any:
+    """Print a landscape's PLOPs alone, with no walks and no saved run.
+
+    With --sample all, a problem on bit strings needs only 9 bytes of memory per point.
+    """
+    return plopnet.plops(source, **options)

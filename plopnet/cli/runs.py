@@ -7,16 +7,17 @@ import click
 
 import plopnet
 from plopnet import progress
-from plopnet.cli.common import workspace_option
+from plopnet.cli.common import uri_option, workspace_option
 from plopnet.cli.output import prints_result
 
 
 @click.command("runs")
 @workspace_option
+@uri_option
 @prints_result
-def runs_command(workspace: Path | None) -> Any:
-    """List the runs on disk and in Neo4j."""
-    return plopnet.list_runs(workspace)
+def runs_command(workspace: Path | None, uri: str | None) -> Any:
+    """List the runs on disk and in Neo4j. This never starts the private server."""
+    return plopnet.list_runs(workspace, uri)
 
 
 @click.command("show")
@@ -32,7 +33,7 @@ def show_command(run: str, table: str | None, limit: int, workspace: Path | None
     opened = plopnet.open_run(run, workspace)
     if table is None:
         return opened.summary
-    rows = opened.table(table)
+    rows = opened.edges(table) if table == "overlap" else opened.table(table)  # refuses one left out
     if 0 < limit < len(rows):
         progress.note(f"The first {limit:,} of {len(rows):,} rows. Use --limit 0 for all.")
     return rows.slice(0, limit or None)

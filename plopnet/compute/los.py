@@ -76,10 +76,15 @@ def _hopeful(links: Links) -> Array:
 
 def _los(links: Links, arrivals: list[tuple[Ids, Ids]]) -> Floats:
     sources, targets = (np.concatenate(column) for column in zip(*arrivals, strict=True))
-    reached, incoming = Steps.of(targets, links.out_step[sources])
-    los, out = np.zeros(len(links.out_step)), links.out_step[reached]
+    return los_of(links.out_step, targets, links.out_step[sources])
+
+
+def los_of(out_step: Floats, targets: Array, steps: Array) -> Floats:
+    """Every point's score, given the target and the size of each step that arrives."""
+    reached, incoming = Steps.of(targets, steps)
+    los, out = np.zeros(len(out_step)), out_step[reached]
     los[reached] = score(incoming, Steps(out, out, out, out))
-    los[links.out_step == 0] = FITTEST_LOS
+    los[out_step == 0] = FITTEST_LOS
     return los
 
 

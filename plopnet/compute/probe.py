@@ -10,6 +10,7 @@ import numpy as np
 
 from plopnet.arrays import Array, Ids
 from plopnet.compute.buffers import with_room
+from plopnet.compute.intrinsics import prefetch
 from plopnet.compute.jit import helper, kernel
 
 EMPTY = 2**31 - 1  # above every id, so an empty slot is never fitter
@@ -71,8 +72,9 @@ def probe(lookup: Lookup, queries: Ids, limits: Ids, worthwhile: Array) -> tuple
     found = np.empty(0, np.int32)
     for row in range(len(queries)):
         query, limit = np.uint64(queries[row]), limits[row]
-        for move in range(len(moves)):
+        for move in range(len(moves) if limit else 0):
             moves[move] = changes[move, points[query, np.uint64(sites[move])]]
+            prefetch(slots, np.int64((keys[query] + moves[move]) >> np.uint64(shift)))
         radius = count = 0
         while count == 0 and radius < len(worthwhile) and limit >= worthwhile[radius]:
             radius += 1

@@ -13,8 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from plopnet.arrays import Array, Ids, Ragged
-from plopnet.compute.jit import helper, template
+from plopnet.arrays import Array, Ids, Offsets, Ragged
+from plopnet.compute.buffers import with_room
+from plopnet.compute.jit import helper, kernel, template
 from plopnet.compute.parallel import map_spans, spans_by_cost
 
 TILE = 512  # candidates that stay in the cache while every query of a chunk visits them
@@ -98,6 +99,31 @@ def _by_query(hits: Ids, used: int, bounds: Ids) -> Found:
             ids[cursors[row]] = hits[hit, 1]
             cursors[row] += 1
     return counts, bounds, ids
+
+
+def fill_rows(found: Ragged, rows: Ids, scanned: Ragged) -> Ragged:
+    """Put what a scan found into the empty rows, given in ascending order, that probing left.
+
+    `found` comes from `Ragged.collect` and is overwritten, as its spare room saves copying gigabytes.
+    """
+    values = _splice(found.offsets, found.values.base, rows, scanned.offsets, scanned.values)
+    return Ragged(found.offsets, values[: found.offsets[-1]])
+
+
+@kernel
+def _splice(offsets: Offsets, room: Any, rows: Ids, added_offsets: Offsets, added: Ids) -> Ids:
+    end, last = offsets[-1], len(offsets)
+    values = with_room(room, end, len(added))
+    for entry in range(len(rows) - 1, -1, -1):
+        row, shift = rows[entry], added_offsets[entry + 1]
+        for place in range(end - 1, offsets[row] - 1, -1):
+            values[np.uint64(place + shift)] = values[np.uint64(place)]
+        for place in range(added_offsets[entry], shift):
+            values[offsets[row] + place] = added[place]
+        for later in range(row + 1, last):
+            offsets[later] += shift
+        end, last = offsets[row], row + 1
+    return values
 
 
 def run_scan(

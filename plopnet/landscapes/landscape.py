@@ -20,16 +20,14 @@ class Landscape:
     fitness: Floats  # in the user's own sign
     minimize: bool = False
     tolerance: float = 0.0  # a point is fitter than another when it is better by more than this
-    weights: Floats | None = None
 
     @classmethod
     def rank(cls, sample: Sample, tolerance: float = 0.0) -> Self:
         cost = sample.fitness if sample.minimize else -sample.fitness
         order = np.argsort(cost)
         _break_ties(order, cost[order], sample)
-        weights = None if sample.weights is None else sample.weights[order]
         points = np.take(sample.points, order, axis=0)
-        return cls(sample.space, points, sample.fitness[order], sample.minimize, tolerance, weights)
+        return cls(sample.space, points, sample.fitness[order], sample.minimize, tolerance)
 
     def __len__(self) -> int:
         return len(self.fitness)

@@ -25,4 +25,3 @@ class Sample:
     problem: "Problem | None" = None  # set where further points can be evaluated
     facts: dict[str, Any] = field(default_factory=dict)  # JSON values that join the run's summary
     tables: dict[str, pa.Table] = field(default_factory=dict)  # stored with the run, such as a trace
-    weights: Floats | None = None  # how much of the space each point stands for, where that is uneven

@@ -30,7 +30,8 @@ def build(landscape: Landscape, sample: Sample, options: Options) -> tuple[Table
     funnel, funnels = find_funnels(landscape, plops, first_plop)
     confidence = np.full(len(plops), np.nan) if verdict.confidence is None else verdict.confidence
     plop_table = table_of(
-        **plop_columns(landscape, plops, los),
+        id=plops,
+        **plop_columns(landscape, plops, los, landscape.links.out_step),
         plef=to_arrow(verdict.plef, np.isnan(verdict.plef)),
         **basin_columns,
         confidence=to_arrow(confidence, np.isnan(confidence)),
@@ -76,15 +77,14 @@ def build(landscape: Landscape, sample: Sample, options: Options) -> tuple[Table
     return tables, summary
 
 
-def plop_columns(landscape: Landscape, plops: Ids, los: Floats) -> dict[str, Any]:
+def plop_columns(landscape: Landscape, plops: Ids, los: Floats, out_step: Floats) -> dict[str, Any]:
     """What is known of PLOPs before any walk. Those of equal fitness share a rank."""
     return {
-        "id": plops,
         "point": landscape.space.format(landscape.points[plops]),
         "fitness": landscape.fitness[plops],
         "rank": _fitter_plops(landscape, plops) + 1,
         "los": los[plops],
-        "out_step": landscape.links.out_step[plops],
+        "out_step": out_step[plops],
     }
 
 

@@ -13,8 +13,7 @@ from plopnet.landscapes.spaces import restore_space
 def coordinates_table(landscape: Landscape) -> pa.Table:
     points = landscape.points
     row = pa.binary(points.shape[1] * points.itemsize)
-    weight = {} if landscape.weights is None else {"weight": landscape.weights}
-    return table_of(row=pa.Array.from_buffers(row, len(points), [None, pa.py_buffer(points)]), **weight)
+    return table_of(row=pa.Array.from_buffers(row, len(points), [None, pa.py_buffer(points)]))
 
 
 def restore_landscape(manifest: dict[str, Any], coordinates: pa.Table, fitness: pa.ChunkedArray) -> Landscape:
@@ -27,5 +26,4 @@ def restore_landscape(manifest: dict[str, Any], coordinates: pa.Table, fitness: 
         to_numpy(fitness).copy(),
         manifest["summary"]["direction"] == "minimize",
         manifest["options"]["tolerance"],
-        to_numpy(coordinates["weight"]).copy() if "weight" in coordinates.column_names else None,
     )

@@ -39,8 +39,7 @@ def export(run: "Run", table: str, path: Path) -> Path:
 def _check(run: "Run", table: str, path: Path) -> None:
     if table not in run.table_names:
         raise unknown("table", table, run.table_names)
-    if table in edges.TABLES and run.summary["overlap"] == "none":
-        edges.check_computed(table, run.summary)
+    edges.check_computed(table, run.summary)
     suffixes = TABLE_SUFFIXES + GRAPH_SUFFIXES * (table in NODES) + TREE_SUFFIXES * table.endswith("-tree")
     if path.suffix.lower() not in suffixes:
         raise PlopnetError(

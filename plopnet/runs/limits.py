@@ -19,15 +19,16 @@ BYTES_PER_POINT = 300
 BYTES_PER_STEP = 8
 BYTES_PER_VISIT = 12
 BYTES_PER_EDGE = 20
+BYTES_PER_OPTIMUM = 1000
 
 
-def check_sample_fits(space: Space, options: Options) -> None:
+def check_sample_fits(space: Space, options: Options, alone: bool) -> None:
     sampling = options.sampling
     count = (space.size if sampling.sample == "all" else sampling.size or sampling.max_size) or 0
     count = min(count, space.size or count, sampling.budget or count)
     if count <= 2**40:  # anything larger is the sampler's to refuse
-        remedy = "Use `plopnet plops` for the PLOPs alone, or sample fewer points with --size."
-        check_memory(count * BYTES_PER_POINT, f"Analysing {count:,} points", remedy)
+        remedy = "Sample fewer with --size" + ("." if alone else ", or use `plopnet plops` for PLOPs alone.")
+        check_memory(count * BYTES_PER_POINT / (2 if alone else 1), f"Analysing {count:,} points", remedy)
 
 
 def check_walks_fit(walker: "Walker") -> None:

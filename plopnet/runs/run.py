@@ -45,6 +45,11 @@ class Run:
     def __repr__(self) -> str:
         return f"<Run {self.name!r}: {self.summary['points']:,} points, {self.summary['plops']:,} PLOPs>"
 
+    def _repr_html_(self) -> str:
+        from plopnet.runs.notebook import summary_html
+
+        return summary_html(self)
+
     @property
     def summary(self) -> dict[str, Any]:
         return {"name": self.name, **self.manifest["summary"]}

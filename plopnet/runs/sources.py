@@ -25,8 +25,9 @@ _SUFFIXES = re.compile(r"(\.(csv|tsv|tab|txt|parquet|pq|xlsx|xlsm|xls|ods))?(\.(
 class Source:
     """Reads or samples only when asked, so that a stored run can be reused without that work."""
 
-    def __init__(self, given: Any, options: Options) -> None:
-        self.options = options
+    def __init__(self, given: Any, options: Options, alone: bool = False) -> None:
+        """`alone` says that only the PLOPs are wanted, which takes less memory."""
+        self.options, self._alone = options, alone
         self.problem = (
             None if isinstance(given, Sample) else as_problem(given, options.space, options.minimize)
         )
@@ -73,9 +74,7 @@ class Source:
         sample = self._sample()
         landscape = Landscape.rank(sample, self.options.tolerance)
         # The ranked arrays replace the unranked ones, which need not stay in memory.
-        return landscape, dataclasses.replace(
-            sample, points=landscape.points, fitness=landscape.fitness, weights=landscape.weights
-        )
+        return landscape, dataclasses.replace(sample, points=landscape.points, fitness=landscape.fitness)
 
     @property
     def landscape(self) -> Landscape:
@@ -91,7 +90,7 @@ class Source:
             return self._given if stated is None else dataclasses.replace(self._given, minimize=stated)
         if self.problem is None:
             return read_sample(self.path or self._given, self.options.table, self.options.minimize)
-        check_sample_fits(self.problem.space, self.options)
+        check_sample_fits(self.problem.space, self.options, self._alone)
         return draw_sample(self.problem, self.options.sampling, self.options.seed)
 
     def _check_options_apply(self) -> None:

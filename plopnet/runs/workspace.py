@@ -1,9 +1,8 @@
 """Finding stored runs."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
-
-import pyarrow as pa
 
 from plopnet import progress
 from plopnet.errors import PlopnetError, unknown
@@ -13,16 +12,6 @@ from plopnet.runs.names import Place, is_name, workspace_path
 from plopnet.runs.run import Run
 
 RunLike = Run | str | os.PathLike[str]
-
-LISTED = pa.schema(
-    {
-        "name": pa.string(),
-        "source": pa.string(),
-        "points": pa.int64(),
-        "plops": pa.int64(),
-        "best_fitness": pa.float64(),
-    }
-)
 
 
 def find_run(run: RunLike, workspace: Place = None) -> Run | None:
@@ -52,16 +41,14 @@ def open_run(run: RunLike, workspace: Place = None) -> Run:
     )
 
 
-def list_runs(workspace: Place = None) -> pa.Table:
-    """The runs in a workspace, by name."""
-    rows = []
+def stored_runs(workspace: Place = None) -> Iterator[Run]:
+    """The runs in a workspace, by name. Their tables are checked only when they are read."""
     for folder in _folders(workspace):
         try:
             storage.finish_replacing(folder)
-            rows.append(read_manifest(folder)["summary"] | {"name": folder.name})
+            yield Run(folder.name, read_manifest(folder), folder=folder.absolute())
         except PlopnetError as error:
             progress.note(str(error))
-    return pa.Table.from_pylist(rows, LISTED)
 
 
 def _folders(workspace: Place) -> list[Path]:

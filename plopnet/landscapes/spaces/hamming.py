@@ -9,7 +9,7 @@ from plopnet.arrays import Array, Floats, Ids, Links, Ragged
 from plopnet.compute import hamming
 from plopnet.compute.parallel import spans, stream_spans
 from plopnet.compute.probe import Lookup, build_lookup, probe
-from plopnet.compute.scan import NEAREST, run_scan
+from plopnet.compute.scan import NEAREST, fill_rows, run_scan
 from plopnet.landscapes.spaces.base import Index
 
 # A probe costs about as much as scanning this many words.
@@ -30,7 +30,7 @@ class HammingIndex(Index):
         left = np.flatnonzero((steps == 0) & (fitter > 0)).astype(np.int32)
         if len(left):
             scanned, steps[left] = self._scan(left, fitter[left], NEAREST)
-            found = found.filled(left, scanned)
+            found = fill_rows(found, left, scanned)
         return Links(found, steps.astype(np.float64))
 
     def neighbours(self, ids: Ids) -> Ragged:

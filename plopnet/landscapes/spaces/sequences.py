@@ -92,5 +92,6 @@ class Sequences(Space):
         return decode(np.arange(start, stop), self.levels)
 
     def random(self, generator: np.random.Generator, count: int) -> Array:
-        highest = (self.levels - 1).astype(np.uint8)
-        return generator.integers(0, highest, (count, len(highest)), np.uint8, endpoint=True)
+        bounds = np.unique(self.levels)  # one bound for all sites is many times quicker
+        highest = (bounds[0] if len(bounds) == 1 else self.levels) - 1
+        return generator.integers(0, highest, (count, len(self.levels)), np.uint8, endpoint=True)
