@@ -13,3 +13,6 @@ class Moves(NamedTuple):
     kind: int
     pairs: Ids  # one row per move; every move is open to every point, and has its inverse in the set
     levels: Ids  # per site, how many values it can take
+
+    def only(self, rows: Ids | slice) -> "Moves":
+        return Moves(self.kind, self.pairs[rows], self.levels)

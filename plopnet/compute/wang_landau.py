@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plopnet.arrays import Array, Floats
+from plopnet.arrays import Array, Floats, Ids
 from plopnet.compute.draws import below, random_word, scramble, unit
 from plopnet.compute.jit import helper, kernel, template
-from plopnet.compute.movesets import REVERSE, SHIFT, SWAP, Moves
+from plopnet.compute.movesets import REVERSE, Moves
+from plopnet.compute.moving import make_move
 
+BINS = 2**15
 STATE = np.dtype(
     [
         ("key", np.uint64),
@@ -34,6 +36,7 @@ class Walker(NamedTuple):
     moves: Moves
     log_density: Floats  # per bin
     visits: Array  # per bin, since the histogram was last flat; -1 for a bin that is not open
+    offers: Ids  # for the latest steps, in a ring: the walker's bin * BINS + the bin of the move offered
     marks: Array  # a hash set of the stored points, whose length is a power of two
     points: Array
     scores: Floats
@@ -43,12 +46,12 @@ class Walker(NamedTuple):
 def wander(change: Any, data: Any, walker: Walker, steps: int) -> None:
     """Take some steps, or fewer if the sample reaches its `pause_size`."""
     state, point, pairs = walker.state[0], walker.point, walker.moves.pairs
-    log_density, visits = walker.log_density, walker.visits
+    log_density, visits, offers = walker.log_density, walker.visits, walker.offers
     for _ in range(steps):
         move = _next_move(state, len(pairs))
         score = state["score"] + change(data, point, pairs[move, 0], pairs[move, 1])
-        if _accept(state, log_density, visits, score):
-            _apply(walker.moves, move, point)
+        if _accept(state, log_density, visits, offers, score):
+            make_move(walker.moves, move, point)
             _store(walker)
             if state["size"] >= state["pause_size"]:
                 break
@@ -64,7 +67,7 @@ def keep(walker: Walker) -> None:
 def propose(walker: Walker) -> Array:
     """The point that the next step would go to, for a problem that only Python can evaluate."""
     candidate = walker.point.copy()
-    _apply(walker.moves, _next_move(walker.state[0], len(walker.moves.pairs)), candidate)
+    make_move(walker.moves, _next_move(walker.state[0], len(walker.moves.pairs)), candidate)
     return candidate
 
 
@@ -72,8 +75,8 @@ def propose(walker: Walker) -> Array:
 def settle(walker: Walker, score: float) -> None:
     """Take the step that `propose` offered, given the score found there."""
     move = _next_move(walker.state[0], len(walker.moves.pairs))
-    if _accept(walker.state[0], walker.log_density, walker.visits, score):
-        _apply(walker.moves, move, walker.point)
+    if _accept(walker.state[0], walker.log_density, walker.visits, walker.offers, score):
+        make_move(walker.moves, move, walker.point)
         _store(walker)
 
 
@@ -83,13 +86,14 @@ def _next_move(state: Any, count: int) -> np.int64:
 
 
 @helper
-def _accept(state: Any, log_density: Floats, visits: Array, score: float) -> bool:
+def _accept(state: Any, log_density: Floats, visits: Array, offers: Ids, score: float) -> bool:
     """Decide on a move, and count a visit to the bin where the walker then stands."""
     place = np.floor(score / state["divisor"] / state["width"]) - state["offset"]
     target = int(min(max(place, 0.0), len(visits) - 1.0))
     if visits[target] < 0:
         visits[target] = 0
         state["open_bins"] += 1
+    offers[state["steps"] & (len(offers) - 1)] = state["bin"] * BINS + target
     odds = log_density[state["bin"]] - log_density[target]
     accepted = odds >= 0 or unit(random_word(state["key"], 2 * state["steps"] + 1)) < math.exp(odds)
     if accepted:
@@ -98,18 +102,6 @@ def _accept(state: Any, log_density: Floats, visits: Array, score: float) -> boo
     visits[state["bin"]] += 1
     state["steps"] += 1
     return bool(accepted)
-
-
-@helper
-def _apply(moves: Moves, move: int, point: Array) -> None:
-    first, second = moves.pairs[move, 0], moves.pairs[move, 1]
-    if moves.kind == SHIFT:
-        point[first] = (point[first] + second) % moves.levels[first]
-    elif moves.kind == SWAP:
-        point[first], point[second] = point[second], point[first]
-    else:
-        for inset in range((second - first + 1) // 2):
-            point[first + inset], point[second - inset] = point[second - inset], point[first + inset]
 
 
 @helper

@@ -17,6 +17,7 @@ from plopnet.landscapes.spaces import Space
 
 SYMBOLS_PER_CHUNK = 2**21
 SYMBOLS_PER_PYTHON_CHUNK = 2**14
+SYMBOLS_PER_MOVE = 8
 
 
 class Problem(ABC):
@@ -69,16 +70,32 @@ class Problem(ABC):
         if not self.move_count:
             return np.ones(len(points))
 
+        blocks = [self.moves.only(slice(*span)) for span in self._spans(self.move_count, SYMBOLS_PER_MOVE)]
+
         def shares(start: int, stop: int) -> Floats:
-            own = fitness[start:stop, None]
-            gains = self.neighbour_fitness(points[start:stop], fitness[start:stop]) - own
-            return np.mean((-gains if self.minimize else gains) <= margin(own, tolerance), axis=1)
+            own, fitter = fitness[start:stop], 0
+            for block in blocks:
+                gains = self.neighbour_fitness(points[start:stop], own, block) - own[:, None]
+                fitter += ((-gains if self.minimize else gains) > margin(own, tolerance)[:, None]).sum(axis=1)
+            return (self.move_count - np.asarray(fitter)) / self.move_count
 
-        return self.in_chunks("Checking neighbours", shares, self._spans(len(points), 8 * self.move_count))
+        chunks = self._spans(len(points), SYMBOLS_PER_MOVE * self.move_count)
+        return self.in_chunks("Checking neighbours", shares, chunks)
 
-    def neighbour_fitness(self, points: Array, fitness: Floats) -> Floats:
-        """A row per point, whose own fitness is given, with the fitness of each one-move neighbour."""
-        return np.array([self.evaluate(self.space.moves(point)) for point in points])
+    def neighbour_fitness(self, points: Array, fitness: Floats, moves: Moves) -> Floats:
+        """A row per point, whose own fitness is given, with the fitness after each of some moves."""
+        from plopnet.compute.moving import move_each
+
+        count = len(moves.pairs)
+
+        def moved(start: int, stop: int) -> Floats:
+            rows, chosen = np.divmod(np.arange(start, stop, dtype=np.int32), count)
+            neighbours = points[rows]
+            move_each(neighbours, moves, chosen)
+            return self.evaluate(self.space.canonical(neighbours))
+
+        chunks = spans(len(points) * count, max(SYMBOLS_PER_CHUNK // points.shape[1], 1))
+        return np.concatenate([moved(*chunk) for chunk in chunks]).reshape(-1, count)
 
     def in_chunks(self, label: str, work: Callable[[int, int], Floats], chunks: list[Span]) -> Floats:
         """Join the results of work that evaluates points, on as many threads as the problem allows."""
@@ -112,6 +129,7 @@ class IntegerProblem(Problem):
     def evaluate(self, points: Array) -> Floats:
         return self.scores(points) / self.divisor
 
-    def neighbour_fitness(self, points: Array, fitness: Floats) -> Floats:
-        changes = self.kernels.changes(self.data, np.ascontiguousarray(points), self.moves)
-        return (self.scores(points)[:, None] + changes) / self.divisor
+    def neighbour_fitness(self, points: Array, fitness: Floats, moves: Moves) -> Floats:
+        """Right to rounding, and equal to the point's own exactly where the two tie."""
+        changes = self.kernels.changes(self.data, np.ascontiguousarray(points), moves)
+        return fitness[:, None] + changes / self.divisor

@@ -6,7 +6,7 @@ from plopnet.arrays import Array
 from plopnet.compute.movesets import REVERSE, SHIFT, SWAP, Moves
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.spaces import Space
-from plopnet.landscapes.spaces.permutations import Assignments, Tours
+from plopnet.landscapes.spaces.permutations import Permutations, Tours
 from plopnet.landscapes.spaces.sequences import Sequences
 from plopnet.landscapes.spaces.vectors import Vectors
 
@@ -20,20 +20,16 @@ def moves_of(space: Space) -> Moves:
     match space:
         case Sequences():
             sites, shifts = np.nonzero(np.arange(1, space.levels.max()) < space.levels[:, None])
-            return _moves(SHIFT, sites, shifts + 1, space.levels)
+            return _shifts(sites, shifts + 1, space.levels)
         case Vectors():
             free = np.flatnonzero(np.less(space.lower, space.upper))
             sites, shifts = np.meshgrid(free, np.append(STRIDES, GRID - STRIDES))
-            return _moves(SHIFT, sites.ravel(), shifts.ravel(), np.full(space.dimension, GRID))
-        case Assignments():
-            first, second = np.triu_indices(space.length, 1)
-            return _moves(SWAP, first, second, np.full(space.length, space.length))
-        case Tours():
-            first, last = np.triu_indices(space.length - 1, 1)
-            useful = last - first < space.length - 2  # turning all but one city round changes nothing
-            return _moves(REVERSE, first[useful] + 1, last[useful] + 1, np.full(space.length, space.length))
+            return _shifts(sites.ravel(), shifts.ravel(), np.full(space.dimension, GRID))
+        case Permutations():
+            kind = REVERSE if isinstance(space, Tours) else SWAP
+            return Moves(kind, space.move_pairs, np.full(space.length, space.length, np.int32))
     raise PlopnetError(f"A function cannot be sampled on {space}. Use sequences, a box or permutations.")
 
 
-def _moves(kind: int, first: Array, second: Array, levels: Array) -> Moves:
-    return Moves(kind, np.stack([first, second], axis=1, dtype=np.int32), levels.astype(np.int32))
+def _shifts(sites: Array, amounts: Array, levels: Array) -> Moves:
+    return Moves(SHIFT, np.stack([sites, amounts], axis=1, dtype=np.int32), levels.astype(np.int32))

@@ -13,6 +13,7 @@ from plopnet.landscapes.samplers import descents
 from plopnet.landscapes.samplers.options import SamplingOptions
 from plopnet.landscapes.samplers.uniform import all_points, distinct, random_points
 from plopnet.landscapes.spaces import Space
+from plopnet.landscapes.spaces.permutations import Permutations
 from plopnet.landscapes.spaces.vectors import Vectors
 
 ENUMERATED = 2**20  # spaces up to this size are taken whole
@@ -48,7 +49,9 @@ def _sampler(space: Space, options: SamplingOptions, size: int) -> str:
         enough = _descent_count(space, options, size) >= LEAST_DESCENTS
         return "descents" if enough and space.dimension > UNIFORM_DIMENSIONS else "random"
     wanted = min(options.size or ENUMERATED, options.budget or MAX_POINTS)
-    return "all" if (space.size or math.inf) <= wanted else "wang-landau"
+    if (space.size or math.inf) <= wanted:
+        return "all"
+    return "descents" if isinstance(space, Permutations) else "wang-landau"
 
 
 def _default_size(problem: Problem) -> int:
@@ -79,7 +82,9 @@ def _enumerate(problem: Problem, options: SamplingOptions, _size: int, _: np.ran
         )
     if options.budget and options.budget < size:
         raise PlopnetError(f"--sample all takes {size:,} evaluations. Raise --budget, or leave --sample out.")
-    return _evaluated(problem, all_points(problem.space, size), "all", "whole space")
+    points, fitness = all_points(problem.space, size), problem.evaluate_space()
+    facts = {"sample": "all", "evaluations": size, "stopped": "whole space"}
+    return Sample(problem.space, points, fitness, problem.minimize, problem, facts)
 
 
 def _uniform(problem: Problem, options: SamplingOptions, size: int, generator: np.random.Generator) -> Sample:
@@ -94,7 +99,7 @@ def _descents(
 ) -> Sample:
     space = problem.space
     if not isinstance(space, Vectors):
-        raise PlopnetError(f"--sample descents needs real vectors, not {space}. Use --sample wang-landau.")
+        return _climbs(problem, options, size, generator)
     count, cost = _descent_count(space, options, size), descents.evaluations_per_descent(space)
     if not count:
         raise PlopnetError(f"One descent takes {cost:,} evaluations. Raise --budget, or use --sample random.")
@@ -102,6 +107,15 @@ def _descents(
     points = distinct(space, trails)
     stopped = "whole space" if len(points) < len(trails) else "budget" if len(trails) < size else "size"
     return _evaluated(problem, points, "descents", stopped, spent=count * (cost - descents.TRAIL))
+
+
+def _climbs(problem: Problem, options: SamplingOptions, size: int, generator: np.random.Generator) -> Sample:
+    from plopnet.landscapes.samplers.climbs import Climbs  # imports numba
+
+    climbs = Climbs(problem, size, options.budget or math.inf, generator)
+    points = climbs.points()
+    stopped = "budget" if len(points) < size else "size"
+    return _evaluated(problem, points, "descents", stopped, spent=climbs.evaluations)
 
 
 def _descent_count(space: Vectors, options: SamplingOptions, size: int) -> int:

@@ -6,12 +6,13 @@ import numpy as np
 
 from plopnet.arrays import Array, Floats
 from plopnet.compute import wang_landau
+from plopnet.compute.wang_landau import BINS
 from plopnet.landscapes.problems import IntegerProblem, Problem
 from plopnet.landscapes.problems.moves import GRID
 from plopnet.landscapes.samplers.descents import in_box
 from plopnet.landscapes.spaces.vectors import Vectors
 
-BINS = 2**15
+MOST_STEPS = 1024  # at a time
 
 
 class Walk:
@@ -31,6 +32,7 @@ class Walk:
             moves=moves,
             log_density=np.zeros(1),
             visits=np.zeros(1, np.int64),
+            offers=np.zeros(MOST_STEPS, np.int32),
             marks=np.zeros(2 << capacity.bit_length(), np.uint64),
             points=np.empty((capacity, len(start)), start.dtype),
             scores=np.empty(capacity),
@@ -70,10 +72,14 @@ class Walk:
         places = np.floor(fitness / self.state["width"]) - self.state["offset"]
         return np.clip(places, 0, BINS - 1).astype(np.int64)
 
-    def advance(self, steps: int, pause_size: int) -> None:
-        """Take `steps` steps, or fewer if the sample reaches `pause_size` points first."""
-        if self.size >= pause_size:
-            return
+    def advance(self, steps: int, pause_size: int) -> Array:
+        """Take `steps` steps, or fewer if the sample reaches `pause_size` first. Returns their offers."""
+        first = int(self.state["steps"])
+        if self.size < pause_size:
+            self._step(steps, pause_size)
+        return self.walker.offers[np.arange(first, self.state["steps"]) % MOST_STEPS]
+
+    def _step(self, steps: int, pause_size: int) -> None:
         if isinstance(self.problem, IntegerProblem):
             self.state["pause_size"] = pause_size
             self.problem.kernels.walk(self.problem.data, self.walker, steps)

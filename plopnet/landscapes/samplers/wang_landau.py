@@ -8,12 +8,15 @@ import numpy as np
 import pyarrow as pa
 
 from plopnet import progress
+from plopnet.arrow import table_of
+from plopnet.compute.wang_landau import BINS
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.problems import Problem
 from plopnet.landscapes.sample import MAX_POINTS, Sample
+from plopnet.landscapes.samplers.density import Offers
 from plopnet.landscapes.samplers.options import SamplingOptions
-from plopnet.landscapes.samplers.uniform import all_points, first_occurrences
-from plopnet.landscapes.samplers.walkers import BINS, Walk
+from plopnet.landscapes.samplers.uniform import first_occurrences
+from plopnet.landscapes.samplers.walkers import Walk
 
 PAPER_MAX_SIZE = 2**16
 PILOT_STEPS = 100
@@ -24,7 +27,7 @@ TRACE_GROWTH = 1.02
 
 @dataclass(frozen=True)
 class Rules:
-    """When to stop. With no `min_size` the size is exact, and flat histograms only refine the density."""
+    """When to stop. With no `min_size` the size is exact, and flat histograms only lower the factor."""
 
     max_size: int
     min_size: int | None
@@ -55,7 +58,7 @@ def wang_landau(
     walk = Walk(problem, rules.max_size, generator)
     walk.set_bins(options.bin_width or _pilot_width(walk, rules.max_size, budget))
     if spent:
-        walk.walker.visits[walk.bins_of(problem.evaluate_all(all_points(problem.space, spent)))] = 0
+        walk.walker.visits[walk.bins_of(problem.evaluate_space())] = 0
     schedule = _Schedule(walk, rules)
     stopped = schedule.run(budget)
     if options.bin_width and max(walk.walker.visits[[0, -1]]) >= 0:
@@ -70,7 +73,7 @@ def wang_landau(
         "stopped": stopped,
         "flat_histograms": schedule.flats,
     }
-    tables = {"trace": schedule.trace, "density": _density(walk)}
+    tables = {"trace": schedule.trace, "density": _density(walk, schedule.offers)}
     return Sample(problem.space, points, fitness, problem.minimize, problem, facts, tables)
 
 
@@ -102,13 +105,12 @@ class _Schedule:
         self._open = np.flatnonzero(walk.walker.visits >= 0)
         walk.state["open_bins"] = len(self._open)
         walk.state["log_factor"] = 1.0
-        self.flats = 0
+        self.flats, self.offers = 0, Offers()
 
     @property
     def trace(self) -> pa.Table:
-        return pa.table(
-            list(zip(*self._rows, strict=True)), names=["evaluations", "size", "flats", "log_factor"]
-        )
+        evaluations, size, flats, log_factor = map(np.array, zip(*self._rows, strict=True))
+        return table_of(evaluations=evaluations, size=size, flats=flats, log_factor=log_factor)
 
     def run(self, budget: int) -> str:
         """Walk until a rule says stop, and name that rule."""
@@ -117,7 +119,7 @@ class _Schedule:
             while not (stopped := self._reason_to_stop(budget)):
                 self._record(always=False)
                 before = walk.size
-                walk.advance(min(STEPS_PER_CHECK, budget - walk.evaluations), rules.max_size)
+                self.offers.add(walk.advance(min(STEPS_PER_CHECK, budget - walk.evaluations), rules.max_size))
                 self._update_factor()
                 advance(walk.size - before)
         self._record(always=True)
@@ -161,17 +163,14 @@ class _Schedule:
         self._rows.append((walk.evaluations, walk.size, self.flats, float(walk.state["log_factor"])))
 
 
-def _density(walk: Walk) -> pa.Table:
+def _density(walk: Walk, offers: Offers) -> pa.Table:
     """Per bin, the estimated share of the space (also as a natural log), and the sample's points in it."""
-    bins = np.flatnonzero(walk.walker.visits >= 0)
-    log_share = walk.walker.log_density[bins] - np.logaddexp.reduce(walk.walker.log_density[bins])
+    bins, log_share = offers.log_shares(walk.state["bin"])
     numbers = bins + walk.state["offset"]
-    return pa.table(
-        {
-            "low": np.where(bins == 0, -np.inf, numbers * walk.state["width"]),
-            "high": np.where(bins == BINS - 1, np.inf, (numbers + 1) * walk.state["width"]),
-            "share": np.exp(log_share),
-            "log_share": log_share,
-            "points": np.bincount(walk.bins_of(walk.fitness), minlength=BINS)[bins],
-        }
+    return table_of(
+        low=np.where(bins == 0, -np.inf, numbers * walk.state["width"]),
+        high=np.where(bins == BINS - 1, np.inf, (numbers + 1) * walk.state["width"]),
+        share=np.exp(log_share),
+        log_share=log_share,
+        points=np.bincount(walk.bins_of(walk.fitness), minlength=BINS)[bins],
     )
