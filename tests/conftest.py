@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from plopnet.cli import main
 
+pytest_plugins = ["tests.neo4j_server"]
+
 # Seeded, and with no deadline because a kernel's first call compiles it.
 settings.register_profile(
     "plopnet", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

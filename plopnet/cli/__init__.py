@@ -24,6 +24,7 @@ _MODULES = {
     "load": "database",
     "query": "database",
     "unload": "database",
+    "browser": "database",
     "db": "server",
     "trials": "trials",
     "study": "study",
