@@ -168,7 +168,7 @@ def store(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 def of_width(width: int) -> tuple[Any, Any]:
-    """The two ways to make a vector: `load(array, index)` from there on, and `spread(number)` over all lanes."""
+    """The ways to make a vector: `load(array, index)` from there on, and `spread(number)` over it."""
     kind = _LanesType(width)
 
     def load(_typing: Any, array: Any, index: Any) -> Any:

@@ -28,6 +28,7 @@ class PermutationIndex(Index):
         self._space, self._points = space, points
         self._padded_count = len(points) + -len(points) % TILE
 
+    @cached_property
     @abstractmethod
     def _scanner(self) -> Callable[[Queries, Offsets], Offsets]:
         """The kernel that finds the nearest points for some rows of the queries."""
@@ -35,7 +36,8 @@ class PermutationIndex(Index):
     def links(self, fitter: Ids) -> Links:
         queries = Queries(np.arange(len(fitter), dtype=np.int32), fitter, np.zeros(len(fitter)))
         parts = self._probe(queries, np.flatnonzero(fitter > self._probe_cost))
-        parts += self._scan(queries, np.flatnonzero((queries.nearest == 0) & (fitter > 0)))
+        has_candidates = fitter > (queries.ids == 0)  # no point links to itself
+        parts += self._scan(queries, np.flatnonzero((queries.nearest == 0) & has_candidates))
         return Links(by_row(parts, len(fitter)), queries.nearest)
 
     def neighbours(self, ids: Ids) -> Ragged:
@@ -65,7 +67,7 @@ class PermutationIndex(Index):
     def _scan(self, queries: Queries, rows: Offsets, within: float = np.inf) -> list[Offsets]:
         if not len(rows):
             return []
-        scanner = self._scanner()
+        scanner = self._scanner
 
         def work(start: int, stop: int) -> Offsets:
             pairs = scanner(queries, rows[start:stop])
@@ -93,6 +95,7 @@ class PermutationIndex(Index):
 class SwapIndex(PermutationIndex):
     cyclic = False
 
+    @cached_property
     def _scanner(self) -> Callable[[Queries, Offsets], Offsets]:
         padded = np.pad(self._points, ((0, -len(self._points) % BLOCK), (0, 0)))
         blocks = padded.reshape(-1, BLOCK, self._space.length).transpose(0, 2, 1).copy()
@@ -105,5 +108,6 @@ class EdgeIndex(PermutationIndex):
     cyclic = True
     move = 2.0
 
+    @cached_property
     def _scanner(self) -> Callable[[Queries, Offsets], Offsets]:
         return partial(permutations.scan_tours, self._points, self._features, self._padded_count)

@@ -45,13 +45,17 @@ class Permutations(Space):
         return pc.binary_join(rows, text_array(" ")[0])
 
     def parse(self, text: str) -> Array:
-        words = re.findall(r"[^\s,()\[\]-]+", text)
+        words = self._words(text)
         for first in (1, 0):
             if sorted(words) == sorted(map(str, range(first, first + self.length))):
                 return self.canonical(np.array([[int(word) - first for word in words]]))[0]
         raise PlopnetError(
             f"{text!r} is not a permutation. Give each of 1 to {self.length} once, with spaces between them."
         )
+
+    def _words(self, text: str) -> list[str]:
+        words = re.findall(r"[^\s,;()\[\]>→-]+", text)
+        return list(words[0]) if len(words) == 1 else words  # single digits need nothing between them
 
     def canonical(self, points: Array) -> Array:
         return np.ascontiguousarray(points, self.dtype)
@@ -116,6 +120,10 @@ class Tours(Permutations):
         from plopnet.landscapes.spaces.permutation_index import EdgeIndex
 
         return EdgeIndex(self, points)
+
+    def _words(self, text: str) -> list[str]:
+        words = super()._words(text)
+        return words[:-1] if words[:1] == words[-1:] else words  # a tour may be written as closed
 
     def canonical(self, points: Array) -> Array:
         points = super().canonical(points)

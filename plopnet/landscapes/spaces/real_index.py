@@ -30,7 +30,8 @@ class RealIndex(Index):
         self._values, self._costs = values, costs
         self._tree = build_tree(values, np.full(values.shape[1], np.inf) if costs is None else costs)
         self._places = np.empty(len(values), np.int32)
-        self._places[self._tree.ids[: len(values)]] = np.arange(len(values), dtype=np.int32)
+        self._order = self._tree.ids[: len(values)]
+        self._places[self._order] = np.arange(len(values), dtype=np.int32)
 
     @abstractmethod
     def _distance(self, measure: Floats) -> Floats:
@@ -41,50 +42,50 @@ class RealIndex(Index):
         """The inverse of `_distance`."""
 
     def links(self, fitter: Ids) -> Links:
-        ids = self._tree.ids[: len(fitter)]
-        targets, nearest = self._search(ids, ids, k=1, last=fitter[ids] - 1)
+        ids = self._order[fitter[self._order] > 0]
+        targets, nearest = self._search(ids, k=1, last=fitter[ids] - 1)
         return Links(targets, self._distance(nearest))
 
     def neighbours(self, ids: Ids) -> Ragged:
         rows = np.argsort(self._places[ids])
-        return self._search(ids[rows], rows, self.k)[0]
+        return self._search(ids[rows], self.k, rows=rows)[0]
 
     def isolation(self, links: Links) -> Floats:
-        ids = self._tree.ids[: len(links.out_step)]
+        ids = self._order
         # Up to the highest id that this point or a fitter one links to, all are fitter, so none is nearer.
         highest = np.zeros(len(ids), np.int32)
         linked = links.out_step > 0
         highest[linked] = links.targets.values[links.targets.offsets[1:][linked] - 1]
         first = np.maximum.accumulate(highest)[ids]
         radius = np.where(linked, self._measure(links.out_step) / TIE, -1.0)[ids]
-        _, kth = self._search(ids, ids, self.k, first=first, radius=radius, keep=False)
+        _, kth = self._search(ids, self.k, first=first, radius=radius, keep=False)
         return np.where(kth > 0, links.out_step - self._distance(kth), 0.0)
 
     def _search(
         self,
         ids: Ids,
-        rows: Array,
         k: int,
         *,
+        rows: Array | None = None,
         first: Ids | int = 0,
         last: Ids | None = None,
         radius: Floats | float = np.inf,
         keep: bool = True,
     ) -> tuple[Ragged, Floats]:
-        """Search from `ids`, which are in the tree's order, and put each answer in its given row."""
-        count = len(ids)
+        """Search from `ids`, which are in the tree's order, and put each answer in its row, or at its id."""
+        count, answers = len(ids), len(self._values if rows is None else rows)
         queries = Queries(
             self._places[ids],
-            rows.astype(np.int32),
+            ids if rows is None else rows.astype(np.int32),
             np.full(count, first, np.int32),
             np.full(count, len(self._values) - 1 if last is None else last, np.int32),
             np.full(count, radius, np.float64),
         )
-        kth = np.zeros(count)
+        kth = np.zeros(answers)
         size = WIDTH * min(math.ceil(GAPS_PER_CHUNK / WIDTH / self._values.size), 256)
         work = partial(search, self._tree, self._costs, queries, k, keep, kth)
         parts = map_spans("Finding nearest points", lambda *span: work(*span).copy(), spans(count, size))
-        return by_row(parts, count), kth
+        return by_row(parts, answers), kth
 
 
 class EuclideanIndex(RealIndex):

@@ -1,6 +1,7 @@
 """Real vectors under Euclidean distance."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -66,7 +67,7 @@ class Vectors(Space):
 
     def parse(self, text: str) -> Array:
         try:
-            point = np.array([float(word) for word in text.strip("()[] \t\r\n").replace(",", " ").split()])
+            point = np.array([float(word) for word in re.findall(r"[^\s,;()\[\]]+", text.replace("−", "-"))])
         except ValueError:
             point = np.empty(0)
         if len(point) != self.dimension or not np.isfinite(point).all():
