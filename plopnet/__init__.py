@@ -18,6 +18,7 @@ _HOMES = {
     "open_run": "runs.workspace",
     "list_runs": "loader.inventory",
     "connect": "queries.database",
+    "write_report": "report.api",
     "minimize": "search",
     "trials": "search",
     "study": "report.studies",

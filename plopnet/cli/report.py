@@ -1,9 +1,12 @@
 """`plopnet report`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
+import plopnet
+from plopnet import progress
 from plopnet.cli.common import uri_option, workspace_option
 
 
@@ -16,13 +19,30 @@ from plopnet.cli.common import uri_option, workspace_option
     required=True,
     help="The page to write, such as report.html.",
 )
-@click.option("--from-db", is_flag=True, help="Read the runs from Neo4j, without their folders.")
+@click.option(
+    "--figures",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="A folder in which to save each figure as well.",
+)
+@click.option(
+    "--figure-format",
+    type=click.Choice(["pdf", "svg", "png"], case_sensitive=False),
+    default="pdf",
+    show_default=True,
+    help="The format of those files.",
+)
+@click.option(
+    "--from-db", is_flag=True, help="Read the runs from Neo4j, not from their folders. --uri implies it."
+)
 @uri_option
 @workspace_option
 def report_command(
-    runs: tuple[str, ...], output: Path, from_db: bool, uri: str | None, workspace: Path | None
+    runs: tuple[str, ...], output: Path, from_db: bool, uri: str | None, **options: Any
 ) -> None:
-    """Write an HTML page about a run, or compare several."""
-    from plopnet.report import write_report
-
-    click.echo(write_report(runs, output, workspace=workspace))
+    """Write one HTML page about a run or a study, or compare several runs."""
+    if from_db or uri:
+        with plopnet.connect(uri) as db:
+            written = plopnet.write_report(map(db.read, runs), output, **options)
+    else:
+        written = plopnet.write_report(runs, output, **options)
+    progress.note(f"Wrote {written}")

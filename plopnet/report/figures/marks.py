@@ -1,0 +1,68 @@
+"""What the figures of a run have in common: funnel colours, the fitness axis, legends."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from plopnet.report.style import COLOURS, GREY, INK
+from plopnet.report.subject import Subject
+from plopnet.runs.workspace import RunLike
+
+Drawable = RunLike | Subject
+
+COLOURED_FUNNELS = 6
+RASTER_POINTS = 1000  # more marks than this are kept as pixels, so that files stay small
+HALF = (3.7, 2.7)  # two such figures share a row of the page
+
+
+def funnel_colour(funnel: int) -> str:
+    return COLOURS[funnel - 1] if funnel <= COLOURED_FUNNELS else GREY
+
+
+def funnel_keys(subject: Subject) -> list[Line2D]:
+    """Legend entries for the funnels; none if there is only one."""
+    count = subject.summary["funnels"]
+    labels = [f"Funnel {funnel}" for funnel in range(1, min(count, COLOURED_FUNNELS + 1) + 1)]
+    if count > COLOURED_FUNNELS + 1:
+        labels[-1] = f"Funnels {COLOURED_FUNNELS + 1}–{count}"
+    return [dot_key(label, color=funnel_colour(at)) for at, label in enumerate(labels, 1) if count > 1]
+
+
+def dot_key(label: str, **look: Any) -> Line2D:
+    return Line2D([], [], linestyle="", marker="o", label=label, **look)
+
+
+def legend_below(figure: Figure, keys: list[Any], columns: int = 5) -> None:
+    if keys:
+        figure.legend(handles=keys, loc="outside lower center", ncols=columns, fontsize=8, columnspacing=1.4)
+
+
+def fitness_upwards(axes: Axes, subject: Subject) -> None:
+    """Fitter is always higher on the page."""
+    axes.set_ylabel(subject.fitness_label)
+    axes.yaxis.set_inverted(subject.minimize)
+
+
+def tag(axes: Axes, text: str, at: tuple[float, float], lift: float) -> None:
+    """A small label `lift` points above a mark, on a ground that keeps it clear of lines."""
+    ground = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.6}
+    axes.annotate(
+        text,
+        at,
+        (0, lift + 2),
+        textcoords="offset points",
+        ha="center",
+        va="bottom",
+        fontsize=7.5,
+        color=INK,
+        bbox=ground,
+        zorder=5,
+    )
+
+
+def say(axes: Axes, text: str) -> None:
+    """Stand in for a plot that has nothing to show."""
+    axes.text(0.5, 0.5, text, ha="center", va="center", color=GREY, transform=axes.transAxes)
+    axes.set(xticks=[], yticks=[])

@@ -1,0 +1,115 @@
+"""The sample itself: how it was drawn and, in two dimensions, what it looks like."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter, MaxNLocator
+from matplotlib.tri import Triangulation
+
+from plopnet.analysis.numbers import spread_ids
+from plopnet.arrow import to_numpy
+from plopnet.errors import PlopnetError
+from plopnet.report.figures import marks
+from plopnet.report.style import COLOURS, GREY, INK, drawing, log_scale
+from plopnet.report.subject import Subject
+from plopnet.runs.findings import hardest_trap
+
+MAPPED_POINTS = 30_000
+MAPPED_PLOPS = 300
+BANDS = 16
+
+
+def sampler_trace(run: marks.Drawable) -> Figure:
+    """How a Wang-Landau sample grew, how its modification factor fell, and where its points lie."""
+    subject = Subject.of(run)
+    if not subject.has("trace") and not subject.from_database:
+        raise PlopnetError(
+            f"The run {subject.run.name!r} has no trace. Only --sample wang-landau leaves one."
+        )
+    evaluations, size, factor = (
+        to_numpy(subject.run.table("trace")[name]) for name in ("evaluations", "size", "log_factor")
+    )
+    with drawing(7.5, 2.7) as figure:
+        growth, schedule, spread = figure.subplots(1, 3)
+        growth.plot(evaluations, size, marker=".", markevery=[-1])
+        growth.set(title="Distinct points", ylim=(0, None))
+        growth.yaxis.set_major_formatter(EngFormatter(sep=""))
+        schedule.step(evaluations, factor, where="post", marker=".", markevery=[-1])
+        schedule.set(title="Modification factor, ln f", ylim=(min(factor.min() / 2, 0.08), 1.5))
+        log_scale(schedule, "y")
+        for axes in (growth, schedule):
+            axes.set(xlabel="Evaluations", xlim=(0, None))
+            axes.xaxis.set(major_locator=MaxNLocator(4, integer=True), major_formatter=EngFormatter(sep=""))
+        _draw_density(spread, subject)
+        marks.legend_below(figure, list(spread.lines))
+        return figure
+
+
+def _draw_density(axes: Axes, subject: Subject) -> None:
+    low, high, share, points = (
+        to_numpy(subject.run.table("density")[name]) for name in ("low", "high", "share", "points")
+    )
+    middle = low / 2 + high / 2
+    shown = np.isfinite(middle) & (points > 0)
+    look = {"marker": "." if shown.sum() < 40 else ""}
+    axes.plot(
+        middle[shown], points[shown] / points.sum(), color=COLOURS[2], label="Share of the sample", **look
+    )
+    axes.plot(middle[shown], share[shown], color=GREY, label="Share of the space, estimated", **look)
+    log_scale(axes, "y")
+    axes.set(title="Fitness bins", xlabel="Fitness")
+    axes.xaxis.set_major_locator(MaxNLocator(4))
+
+
+def contour_map(run: marks.Drawable) -> Figure:
+    """The fitness of a 2-D problem, interpolated between the sample's points, with PLOPs and their routes."""
+    subject = Subject.of(run)
+    if not subject.is_plane:
+        raise PlopnetError(
+            f"A map takes real vectors in 2-D, not {subject.summary['space']}. Choose another figure."
+        )
+    with drawing(7.5, 5.2) as figure:
+        axes = figure.subplots()
+        _draw_ground(axes, subject)
+        keys = _draw_plops(axes, subject)
+        axes.set(xlabel="First coordinate", ylabel="Second coordinate", box_aspect=1)
+        marks.legend_below(figure, keys)
+        return figure
+
+
+def _draw_ground(axes: Axes, subject: Subject) -> None:
+    """Each shade covers as many points as any other, so that a few extreme values hide nothing."""
+    landscape = subject.run.landscape
+    ids = np.union1d(spread_ids(len(landscape), MAPPED_POINTS), subject.column("id")[:MAPPED_PLOPS])
+    points, fitness = landscape.points[ids], landscape.fitness[ids]
+    levels = np.unique(np.quantile(fitness, np.linspace(0, 1, BANDS + 1)))
+    unit = (points - points.min(axis=0)) / np.where(np.ptp(points, axis=0), np.ptp(points, axis=0), 1)
+    if len(levels) < 2 or np.linalg.matrix_rank(unit - unit[0], tol=1e-6) < 2:  # no area to shade
+        axes.plot(*points.T, ".", color=GREY, rasterized=True)
+        return
+    shades = LinearSegmentedColormap.from_list(
+        "ground", ["#fffdf2", "#cfd3c4", "#56626e"][:: 1 if subject.minimize else -1]
+    )
+    triangles = Triangulation(*unit.T).triangles
+    ground = axes.tricontourf(
+        *points.T, triangles, fitness, levels, cmap=shades, norm=BoundaryNorm(levels, shades.N), zorder=-1
+    )
+    axes.set_rasterization_zorder(0)
+    bar = axes.figure.colorbar(ground, label=subject.fitness_label, format="%.3g", shrink=0.8, aspect=28)
+    bar.ax.yaxis.set_inverted(subject.minimize)
+
+
+def _draw_plops(axes: Axes, subject: Subject) -> list[Line2D]:
+    points, plops = subject.run.landscape.points, subject.run.plops.slice(0, MAPPED_PLOPS).to_pylist()
+    routes = [points[[plop["id"], plop["next"]]] for plop in plops if plop["next"] is not None]
+    axes.add_collection(LineCollection(routes, colors=INK, linewidths=0.7, alpha=0.7), autolim=False)
+    places, basins = points[[plop["id"] for plop in plops]], subject.column("basin_size")[:MAPPED_PLOPS]
+    colours = [marks.funnel_colour(plop["funnel"]) for plop in plops]
+    sizes = np.maximum(15 * np.sqrt(basins / basins.max()), 4.5)
+    axes.scatter(*places.T, s=sizes**2, c=colours, edgecolors="white", linewidths=0.6, zorder=3)
+    for row in sorted({0, hardest_trap(subject.run.plops) or 0} & set(range(len(plops)))):
+        marks.tag(axes, f"#{row + 1}", places[row], sizes[row] / 2)
+    return marks.funnel_keys(subject)

@@ -1,0 +1,140 @@
+"""What a page is made of, and its HTML."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from plopnet import __version__
+from plopnet.runs import wording
+from plopnet.runs.findings import Finding
+
+CELL_WIDTH = 400
+NARROW_INCHES = 5
+RASTER_DPI = 170
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Code:
+    code: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str  # of its file, when figures are saved too
+    figure: Figure
+    caption: str
+
+    @property
+    def narrow(self) -> bool:
+        return self.figure.get_figwidth() < NARROW_INCHES
+
+    @property
+    def svg(self) -> Markup:
+        """matplotlib escapes all text. Ids get the figure's name, as all figures share one document."""
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the browser sets the text
+            self.figure.savefig(file := io.StringIO(), format="svg", dpi=RASTER_DPI, metadata=_NO_METADATA)
+        drawn = file.getvalue()
+        return Markup(re.sub(r"<[^>]+>", self._own_ids, drawn[drawn.index("<svg") :]))
+
+    def _own_ids(self, tag: re.Match[str]) -> str:
+        return re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{self.name}-", tag[0])
+
+
+_NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    cells: list[str]
+    look: str  # "number", "text" or "point"
+
+    @classmethod
+    def of(cls, heading: str, values: Iterable[Any], look: str | None = None, digits: int = 3) -> "Column":
+        values = list(values)
+        numeric = all(
+            isinstance(value, int | float | None) and not isinstance(value, bool) for value in values
+        )
+        return cls(
+            heading, [cell(value, digits) for value in values], look or ("number" if numeric else "text")
+        )
+
+
+def cell(value: Any, digits: int = 3) -> str:
+    match value:
+        case None:
+            return "–"
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return wording.number(value, digits)
+        case list():
+            return wording.shortened(", ".join(cell(item, digits) for item in value), CELL_WIDTH)
+    return wording.shortened(str(value), CELL_WIDTH)
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[Column]
+    caption: str = ""
+
+    @property
+    def rows(self) -> list[list[tuple[str, str]]]:
+        return list(
+            map(
+                list,
+                zip(
+                    *([(text, column.look) for text in column.cells] for column in self.columns), strict=True
+                ),
+            )
+        )
+
+
+Block = Text | Code | Picture | Table
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Page:
+    kind: str
+    title: str
+    overview: str
+    sections: list[Section]
+    findings: list[Finding] = field(default_factory=list)
+    notice: str = ""
+    terms: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Picture)]
+
+    def html(self) -> str:
+        templates = jinja2.Environment(
+            loader=jinja2.PackageLoader("plopnet.report", "templates"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        templates.filters["kind"] = lambda block: type(block).__name__
+        return templates.get_template("page.html").render(page=self, version=__version__)

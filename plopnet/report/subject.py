@@ -1,0 +1,75 @@
+"""A run as figures and pages see it. What several of them need is worked out once."""
+
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from plopnet.analysis import edges
+from plopnet.arrays import Array
+from plopnet.arrow import to_numpy
+from plopnet.errors import PlopnetError
+from plopnet.report.fits import DegreeFits, fit_degrees
+from plopnet.runs import wording
+from plopnet.runs.run import Run
+from plopnet.runs.workspace import RunLike, open_run
+
+GRAPH_TITLES = {"temperature": "Temperature", "overlap": "Basin overlap", "on-walk": "Overlap, on walks"}
+
+
+class Subject:
+    def __init__(self, run: Run) -> None:
+        self.run, self.summary = run, run.summary
+
+    @classmethod
+    def of(cls, run: "RunLike | Self") -> Self:
+        return run if isinstance(run, cls) else cls(open_run(run))  # type: ignore[arg-type]
+
+    def column(self, name: str) -> Array:
+        """A column of the PLOPs that holds no null."""
+        return to_numpy(self.run.plops[name])
+
+    def has(self, table: str) -> bool:
+        return table in self.run.table_names
+
+    @property
+    def from_database(self) -> bool:
+        """Neo4j holds no landscape, so nothing can be replayed from it."""
+        return not self.has("walks")
+
+    @property
+    def is_plane(self) -> bool:
+        space = self.run.manifest["space"]
+        return space["kind"] == "vectors" and len(space["lower"]) == 2
+
+    @property
+    def minimize(self) -> bool:
+        return self.summary["direction"] == "minimize"
+
+    @property
+    def fitness_label(self) -> str:
+        name = wording.shortened(self.summary.get("fitness_column") or "Fitness", 30)
+        return f"{name} (lower is better)" if self.minimize else name
+
+    @cached_property
+    def networks(self) -> dict[str, dict[str, Any]]:
+        """The statistics of each network that the run has."""
+        return {graph: self.run.network(graph) for graph in GRAPH_TITLES if self._computed(graph)}
+
+    @cached_property
+    def fits(self) -> dict[str, DegreeFits | None]:
+        return {
+            graph: fit_degrees(self.degrees(graph, "degree"), self.degrees(graph, "nodes"))
+            for graph in self.networks
+        }
+
+    def degrees(self, graph: str, column: str) -> Array:
+        """A column of the degree distribution, without the nodes that have no edge."""
+        return np.array([row[column] for row in self.networks[graph]["degree_distribution"] if row["degree"]])
+
+    def _computed(self, graph: str) -> bool:
+        try:
+            edges.check_computed(graph, self.summary)
+        except PlopnetError:
+            return False
+        return True
