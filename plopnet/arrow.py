@@ -34,5 +34,25 @@ def text_array(texts: Iterable[str]) -> pa.Array:
     )
 
 
+def text_bytes(text: pa.Array) -> tuple[Array, Array]:
+    """Views of a large-string array: where each item starts and the last ends, and the items' bytes."""
+    _, starts, data = text.buffers()
+    offsets = np.frombuffer(starts, np.int64, len(text) + 1, 8 * text.offset)
+    return offsets, np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
+
+
+def number_texts(values: Array) -> pa.Array:
+    """The shortest text that reads back as each number, and none for NaN."""
+    if values.dtype.kind != "f":
+        return to_arrow(values.astype(values.dtype.type, copy=False)).cast(pa.large_string())
+    text = to_arrow(values.astype(np.float64, copy=False), np.isnan(values)).cast(pa.large_string())
+    return text.fill_null(text_array([""])[0])
+
+
 def _bits(flags: Array) -> pa.Buffer:
     return pa.py_buffer(np.packbits(flags, bitorder="little"))
+
+
+def table_of(**columns: Array | pa.Array) -> pa.Table:
+    arrays = [to_arrow(column) if isinstance(column, np.ndarray) else column for column in columns.values()]
+    return pa.Table.from_arrays(arrays, names=list(columns))

@@ -12,7 +12,11 @@ table_options = stacked(
         multiple=True,
         help="A column that holds the points, or one of their variables. Repeatable; * matches anything.",
     ),
-    click.option("--fitness", metavar="COLUMN", help="The column that holds the fitness."),
+    click.option(
+        "--fitness",
+        metavar="COLUMN",
+        help="The column that holds the fitness. Several, matched by *, are averaged.",
+    ),
     click.option(
         "--ignore",
         metavar="COLUMN",
@@ -29,6 +33,12 @@ table_options = stacked(
         metavar="COLUMN",
         multiple=True,
         help="A column whose numbers are labels, each one step from any other. Repeatable.",
+    ),
+    click.option(
+        "--ordered",
+        metavar="COLUMN=A,B,C",
+        multiple=True,
+        help="A column whose labels have an order, each one step from the next. Repeatable.",
     ),
     click.option("--wild-type", metavar="SEQUENCE", help="The sequence that mutation lists refer to."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook that holds the table."),

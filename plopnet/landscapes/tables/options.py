@@ -1,6 +1,6 @@
 """What a user can say about a table. Importing this is quick, as `--help` needs it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from plopnet.errors import unknown
@@ -18,15 +18,20 @@ class TableOptions:
     ignore: tuple[str, ...] = ()
     kind: str | None = None
     categorical: tuple[str, ...] = ()
+    ordered: tuple[str, ...] = ()  # each as COLUMN=LOWEST,…,HIGHEST
     wild_type: str | None = None
     sheet: str | None = None
     decimal: str | None = None
 
     def __post_init__(self) -> None:
-        for field in ("point", "ignore", "categorical"):
+        if isinstance(self.ordered, Mapping):
+            orders = [f"{name}={','.join(_names(labels))}" for name, labels in self.ordered.items()]
+            object.__setattr__(self, "ordered", orders)
+        for field in ("point", "ignore", "categorical", "ordered"):
             object.__setattr__(self, field, _names(getattr(self, field)))
-        if self.fitness is not None:
-            object.__setattr__(self, "fitness", str(self.fitness))
+        for field in ("fitness", "wild_type", "sheet"):
+            if getattr(self, field) is not None:
+                object.__setattr__(self, field, str(getattr(self, field)))
         if self.kind not in (None, *KINDS):
             raise unknown("kind of point", str(self.kind), KINDS)
         if self.decimal not in (None, *DECIMAL_MARKS):
