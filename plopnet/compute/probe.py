@@ -14,6 +14,7 @@ from plopnet.compute.intrinsics import prefetch
 from plopnet.compute.jit import helper, kernel
 
 EMPTY = 2**31 - 1  # above every id, so an empty slot is never fitter
+MAX_PROBES = 50_000  # per query
 
 
 class Lookup(NamedTuple):
@@ -21,6 +22,7 @@ class Lookup(NamedTuple):
     keys: Array
     slots: Ids
     shift: int  # from a hash to its slot; 0 where keys are slots
+    seen: Array  # a bit for each 8th of a slot, so that most probes end without a cache miss or a branch
     sites: Ids  # per move, in ascending order
     changes: Array  # per move and present symbol, what the move adds to the key
     later: Ids  # per move, the first move at a later site
@@ -32,7 +34,7 @@ def build_lookup(points: Array, levels: Ids, size: int) -> Lookup:
         strides = size // np.cumprod(levels, dtype=np.int64)
         weights, slot_count, shift = np.outer(strides, symbols).astype(np.uint64), size, 0
     else:
-        bits = (4 * len(points)).bit_length()
+        bits = (3 * len(points)).bit_length()
         weights = np.random.default_rng(0).integers(2**64, size=(len(levels), len(symbols)), dtype=np.uint64)
         slot_count, shift = 2**bits + len(points), 64 - bits  # the tail spares probes from wrapping round
     sites, turns = np.nonzero(symbols[1:] < levels[:, None])
@@ -40,12 +42,18 @@ def build_lookup(points: Array, levels: Ids, size: int) -> Lookup:
     changes = weights[sites[:, None], turned] - weights[sites]
     later = np.searchsorted(sites, sites, side="right")
     keys, slots = np.empty(len(points), np.uint64), np.full(slot_count, EMPTY, np.int32)
-    _fill(points, weights, shift, keys, slots)
-    return Lookup(points, keys, slots, shift, sites.astype(np.int32), changes, later.astype(np.int32))
+    seen = np.zeros(slot_count if shift else 0, np.uint8)
+    _fill(points, weights, shift, keys, slots, seen)
+    return Lookup(points, keys, slots, shift, seen, sites.astype(np.int32), changes, later.astype(np.int32))
+
+
+@helper
+def _bit(key: np.uint64) -> np.uint8:
+    return np.uint8(1 << np.int64(key & np.uint64(7)))
 
 
 @kernel
-def _fill(points: Array, weights: Array, shift: int, keys: Array, slots: Ids) -> None:
+def _fill(points: Array, weights: Array, shift: int, keys: Array, slots: Ids, seen: Array) -> None:
     for row in range(len(points)):
         key = np.uint64(0)
         for site in range(points.shape[1]):
@@ -53,8 +61,10 @@ def _fill(points: Array, weights: Array, shift: int, keys: Array, slots: Ids) ->
         keys[row] = key
     for row in range(len(points)):
         slot = keys[row] >> np.uint64(shift)
-        while shift and slots[slot] != EMPTY:
-            slot += np.uint64(1)
+        if shift:
+            seen[slot] |= _bit(keys[row])
+            while slots[slot] != EMPTY:
+                slot += np.uint64(1)
         slots[slot] = row
 
 
@@ -64,41 +74,20 @@ def probe(lookup: Lookup, queries: Ids, limits: Ids, worthwhile: Array) -> tuple
 
     Distance r is tried only for limits of at least worthwhile[r - 1]. A count of 0 leaves a query to a scan.
     """
-    points, keys, slots, shift, sites, changes, later = lookup
+    points, keys, slots, shift, _, sites, changes, _ = lookup
     counts, distances = np.zeros(len(queries), np.int32), np.zeros(len(queries), np.int32)
     ids, used = np.empty(16 * len(queries), np.int32), 0
-    moves = np.empty(len(sites), np.uint64)
-    chosen = np.empty(len(worthwhile), np.int64)
-    found = np.empty(0, np.int32)
+    moves, chosen = np.empty(len(sites), np.uint64), np.empty(len(worthwhile), np.int64)
+    found = np.empty(MAX_PROBES + 1, np.int32)
     for row in range(len(queries)):
         query, limit = np.uint64(queries[row]), limits[row]
         for move in range(len(moves) if limit else 0):
             moves[move] = changes[move, points[query, np.uint64(sites[move])]]
-            prefetch(slots, np.int64((keys[query] + moves[move]) >> np.uint64(shift)))
+            prefetch(slots, 0 if shift else np.int64(keys[query] + moves[move]))
         radius = count = 0
         while count == 0 and radius < len(worthwhile) and limit >= worthwhile[radius]:
             radius += 1
-            depth, first, key = 0, 0, keys[query]
-            while True:  # depth first over all moves but the last, which runs as one tight loop
-                if first < len(moves) and depth < radius - 1:
-                    chosen[depth] = first
-                    depth, first, key = depth + 1, later[first], key + moves[first]
-                    continue
-                if count + len(moves) > len(found):
-                    found = with_room(found, count, len(moves))
-                if shift:
-                    count = _hashed(
-                        points, keys, slots, shift, query, radius, key, moves, first, limit, found, count
-                    )
-                else:
-                    for move in range(first, len(moves)):
-                        other = slots[key + moves[np.uint64(move)]]
-                        found[np.uint64(count)] = other
-                        count += other < limit
-                if depth == 0:
-                    break
-                depth -= 1
-                first, key = chosen[depth] + 1, key - moves[chosen[depth]]
+            count = _ring(lookup, query, limit, radius, moves, chosen, found)
         if used + count > len(ids):
             ids = with_room(ids, used, count)
         _put_in_order(found, count, ids, used)
@@ -108,31 +97,36 @@ def probe(lookup: Lookup, queries: Ids, limits: Ids, worthwhile: Array) -> tuple
 
 
 @helper
-def _hashed(
-    points: Array,
-    keys: Array,
-    slots: Ids,
-    shift: int,
-    query: int,
-    radius: int,
-    key: np.uint64,
-    moves: Array,
-    first: int,
-    limit: int,
-    found: Ids,
-    count: int,
+def _ring(
+    lookup: Lookup, query: int, limit: int, radius: int, moves: Array, chosen: Array, found: Ids
 ) -> int:
-    for move in range(first, len(moves)):
-        wanted = key + moves[np.uint64(move)]
-        slot = wanted >> np.uint64(shift)
-        while slots[slot] < limit:  # ids went in from the lowest, so none lower lies behind a higher one
-            other = np.uint64(slots[slot])
-            if keys[other] == wanted and _distance(points, query, other) == radius:
-                found[count] = other
-                count += 1
-                break
-            slot += np.uint64(1)
-    return count
+    """Depth first over all of a point's changes but the last, which runs as one tight loop."""
+    points, keys, slots, shift, seen, _, _, later = lookup
+    count, depth, first, key = 0, 0, 0, keys[query]
+    while True:
+        if first < len(moves) and depth < radius - 1:
+            chosen[depth] = first
+            depth, first, key = depth + 1, later[first], key + moves[first]
+            continue
+        for move in range(first, 0 if shift else len(moves)):
+            other = slots[key + moves[np.uint64(move)]]
+            found[np.uint64(count)] = other
+            count += other < limit
+        for move in range(first, len(moves) if shift else 0):
+            wanted = key + moves[np.uint64(move)]
+            slot = wanted >> np.uint64(shift)
+            # Ids went in from the lowest, so none lower lies behind a higher one.
+            while seen[wanted >> np.uint64(shift)] & _bit(wanted) and slots[slot] < limit:
+                other = slots[slot]
+                if keys[other] == wanted and _distance(points, query, other) == radius:
+                    found[count] = other
+                    count += 1
+                    break
+                slot += np.uint64(1)
+        if depth == 0:
+            return count
+        depth -= 1
+        first, key = chosen[depth] + 1, key - moves[chosen[depth]]
 
 
 @helper

@@ -8,14 +8,13 @@ import numpy as np
 from plopnet.arrays import Array, Floats, Ids, Links, Ragged
 from plopnet.compute import hamming
 from plopnet.compute.parallel import spans, stream_spans
-from plopnet.compute.probe import Lookup, build_lookup, probe
+from plopnet.compute.probe import MAX_PROBES, Lookup, build_lookup, probe
 from plopnet.compute.scan import NEAREST, fill_rows, run_scan
 from plopnet.landscapes.spaces.base import Index
 
 # A probe costs about as much as scanning this many words.
 DIRECT_PROBE_COST = 8
-HASHED_PROBE_COST = 150
-MAX_PROBES = 50_000
+HASHED_PROBE_COST = 80
 
 
 class HammingIndex(Index):
