@@ -6,9 +6,11 @@ from typing import Any
 import click
 
 import plopnet
+from plopnet import progress
 from plopnet.cli.common import stacked, workspace_option
 from plopnet.cli.output import prints_result
 from plopnet.errors import PlopnetError
+from plopnet.runs.names import run_folder
 from plopnet.search.options import OPTIMIZERS
 
 _search_options = stacked(
@@ -28,7 +30,7 @@ _search_options = stacked(
         "--budget",
         type=float,
         metavar="INTEGER",
-        help="The most evaluations in one trial, such as 1e7.  [default: 100000, or 1000 generations if more]",
+        help="The most evaluations in one trial, such as 1e7.  [default: 1e5, or 2000 generations if more]",
     ),
     click.option("--restarts", is_flag=True, help="Start afresh after converging, until the budget ends."),
     click.option(
@@ -53,11 +55,11 @@ _search_options = stacked(
 @click.option(
     "--minimize/--maximize",
     default=None,
-    help="Whether lower or higher values are better.  [default: as the problem says; a function is minimized]",
+    help="Whether lower or higher values are better.  [default: the problem's way; a function: minimize]",
 )
 @click.option("--each", is_flag=True, help="Print a row per trial instead of the summary.")
 @click.option("--name", help="Analyse the points that the trials visited, and save them as this run.")
-@click.option("--size", type=int, help="The most points in that run.  [default: 20000]")
+@click.option("--size", type=click.IntRange(1), help="The most points in that run.  [default: 20000]")
 @click.option("--replace", is_flag=True, help="Overwrite a run of the same name.")
 @workspace_option
 @prints_result
@@ -76,5 +78,17 @@ def trials_command(
     or a function FILE.py:NAME with --space.
     """
     given = {key: value for key, value in options.items() if value is not None}
+    if name is not None:
+        run_folder(name, workspace)  # refuse a bad name before the trials rather than after
+        given["keep"] = size or True
+    elif size or replace:
+        raise PlopnetError(
+            f"{'--size' if size else '--replace'} is for a run of the visited points. Add --name."
+        )
     trials = plopnet.trials(source, **given)
+    if name is not None:
+        run = plopnet.analyze(trials.sample(), name=name, workspace=workspace, replace=replace)
+        progress.note(
+            f"The run {name!r} holds {run.summary['points']:,} visited points, for show, load or report."
+        )
     return trials.table if each else trials.summary

@@ -1,4 +1,4 @@
-"""Sphere, Rastrigin and their double-funnel forms (Lunacek, Whitley and Sutton, section 2), as one formula."""
+"""Sphere, Rastrigin and their double-funnel forms (Lunacek, Whitley and Sutton, section 2) at once."""
 
 import math
 

@@ -46,7 +46,7 @@ class SearchOptions:
         names = [field.name for field in fields(cls)]
         for name in options.keys() - names:
             raise unknown("option", name, names)
-        return cls(**options)
+        return cls(**{name: value for name, value in options.items() if value is not None})
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:

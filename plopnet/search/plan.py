@@ -15,7 +15,7 @@ from plopnet.search.options import SearchOptions
 
 PRECISION = 1e-8  # how near the optimum counts as there
 LEAST_BUDGET = 100_000
-GENERATIONS = 1_000  # the default budget allows at least so many
+GENERATIONS = 2_000  # the default budget allows at least so many
 MAX_NUMBERS = 2**24  # in one population
 MAX_CMA_DIMENSION = 2_000
 MAX_ENUMERATED = 2**20
@@ -74,14 +74,17 @@ def usual_population(dimension: int) -> int:
 
 
 def _problem(source: Any, space: Any, minimize: bool | None) -> Problem:
-    is_function = space is not None
-    problem = as_problem(source, space, True if is_function and minimize is None else minimize)
+    problem = as_problem(source, space, None if space is None else True)
     if problem is None:
         named = repr(source) if isinstance(source, str) else f"A {type(source).__name__}"
         raise PlopnetError(
-            f"{named} cannot be evaluated at new points. Give a problem such as rastrigin:dim=10, or a function."
+            f"{named} cannot be evaluated at new points. Give a function, or a problem like sphere:dim=10."
         )
-    return problem
+    if minimize is None or minimize == problem.minimize:
+        return problem
+    reversed_problem: Any = as_problem(problem, minimize=minimize)
+    reversed_problem.optimum = None  # that is now the worst value
+    return reversed_problem
 
 
 def _box(problem: Problem) -> Floats:

@@ -112,6 +112,8 @@ class Trials:
         if not self.visited:
             raise PlopnetError("The visited points were not kept. Run the optimiser again with keep=True.")
         plan, space, rows = self.plan, self.plan.problem.space, np.concatenate(self.visited[which])
+        # On the paper's problems a search may stray outside the box, where values are mostly penalty.
+        rows = rows[((plan.box[0] <= rows[:, :-1]) & (rows[:, :-1] <= plan.box[1])).all(axis=1)]
         points = space.canonical(np.concatenate([self.points[which], plan.as_points(rows[:, :-1])]))
         fitness = np.concatenate([self.values[which], plan.sign * rows[:, -1]])
         _, distinct = np.unique(space.keys(points), return_index=True)

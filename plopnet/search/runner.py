@@ -19,14 +19,16 @@ from plopnet.search.plan import Plan, usual_population
 
 NUMBERS_PER_SLICE = 2**22  # a few hundredths of a second
 REFRESH_SECONDS = 0.1
-STRATEGY_STEP, LOCAL_STEP = 0.25, 0.01
+STRATEGY_STEP, LOCAL_STEP = 0.25, 0.01  # steps are shares of each coordinate's range
+# The paper's problems need no finer step to reach their target. A sharp ridge or a wide box does.
+PAPER_LAST_STEP, LAST_STEP = 1e-7, 1e-12
 CHC_BITS = 10
 
 Collect = Callable[[int, Trial], None]
 
 
 def run_trials(plan: Plan, numbers: range, keep: int, collect: Collect) -> None:
-    """Call `collect(number, trial)` as each trial ends, from any thread. A trial keeps up to `keep` points."""
+    """Call `collect(number, trial)` as each trial ends, from any thread. Each keeps up to `keep` points."""
     queue, finished = iter(numbers), [0]
     # Where Python evaluates each batch, more threads would only queue for the interpreter.
     workers = min(thread_count(), len(numbers)) if _is_compiled(plan) else 1
@@ -75,6 +77,7 @@ def _new_trial(plan: Plan, number: int, keep: int) -> Trial:
         budget=plan.budget,
         target=-np.inf if plan.target is None else plan.sign * plan.target,
         first_step=WIDTH * (options.step or (LOCAL_STEP if plan.optimizer == "local" else STRATEGY_STEP)),
+        last_step=WIDTH * (PAPER_LAST_STEP if isinstance(problem, RealProblem) else LAST_STEP),
         restarting=options.restarts,
         placed=plan.start is not None,
     )

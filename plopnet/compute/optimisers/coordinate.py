@@ -7,7 +7,7 @@ import numpy as np
 from plopnet.arrays import Floats
 from plopnet.compute.formulas import clip
 from plopnet.compute.jit import helper, kernel
-from plopnet.compute.optimisers.trial import SMALLEST_STEP, Trial, choose_start, drive, record, scale
+from plopnet.compute.optimisers.trial import Trial, choose_start, drive, record, scale
 
 NO_MOVE = -1
 
@@ -39,7 +39,7 @@ def _propose(climber: Climber, trial: Trial) -> int:
             trial.points[axis, 0] = point[axis]
         return 1
     _judge(state, point, trial)
-    if state.step < SMALLEST_STEP:
+    if state.step < trial.tally.last_step:
         return 0
     axis, step = state.move // 2, -state.step if state.move % 2 else state.step
     moved = point[axis] + step * scale(trial.box, axis)

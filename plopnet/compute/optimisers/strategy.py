@@ -10,21 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plopnet.arrays import Floats
-from plopnet.compute.formulas import PENALTY, clip
 from plopnet.compute.jit import helper, kernel
+from plopnet.compute.optimisers.bounds import fold, unfold
 from plopnet.compute.optimisers.covariance import Covariance, adapt, is_within, reset, shape_steps
 from plopnet.compute.optimisers.normals import fill_normals
 from plopnet.compute.optimisers.ranking import ORDER, Ranking, new_ranking, rank
-from plopnet.compute.optimisers.trial import (
-    SMALLEST_STEP,
-    Trial,
-    choose_start,
-    drive,
-    next_word,
-    record,
-    scale,
-)
-from plopnet.compute.simd import LANES, Lanes, fma, load, padded, spread, store, total
+from plopnet.compute.optimisers.trial import Trial, choose_start, drive, next_word, record, scale
+from plopnet.compute.simd import LANES, fma, load, padded, spread, store, total
+
+ROUNDING = 1e-14  # values that differ by a smaller share count as unchanged
 
 _STATE = np.dtype(
     [
@@ -33,6 +27,8 @@ _STATE = np.dtype(
         ("mass", "f8"),  # the effective number of parents
         ("unfilled", "f8"),  # the share of its variance that the path has yet to gain
         ("drift", "f8"),  # how much of the covariance matrix has changed since it was factorised
+        ("leading", "f8"),  # the value of the last generation's first member
+        ("stalled", "i8"),  # for how many generations that has not changed
     ]
 )
 MEAN, PATH, SHIFT = range(3)
@@ -89,9 +85,13 @@ def _generation(strategy: Strategy, covariance: Covariance | None, trial: Trial)
 def _start(strategy: Strategy, trial: Trial) -> None:
     state = strategy.state
     state.step, state.unfilled, state.drift = trial.tally.first_step, 1.0, 0.0
-    choose_start(trial, strategy.vectors[MEAN])
-    for axis in range(len(trial.best)):
+    state.stalled = 0
+    mean = strategy.vectors[MEAN]
+    choose_start(trial, mean)
+    for axis in range(len(mean)):
         strategy.vectors[PATH, axis] = 0.0
+        if trial.tally.external:
+            mean[axis] = unfold(mean[axis], trial.box[0, axis], trial.box[1, axis])
 
 
 @helper
@@ -117,24 +117,10 @@ def _place(strategy: Strategy, steps: Floats, trial: Trial) -> None:
     for axis in range(len(trial.points)):
         mean, reach = strategy.vectors[MEAN, axis], strategy.state.step * scale(trial.box, axis)
         for start in range(0, width, LANES):
-            store(trial.points, (axis, start), fma(load(steps, axis * width + start), reach, mean))
-    for start in range(0, width, LANES):
-        penalty = _confine(trial.points, start, trial.box) if trial.tally.external else spread(0.0)
-        store(strategy.ranking.values, (ORDER, start), penalty)
-
-
-@helper
-def _confine(points: Floats, start: int, box: Floats) -> Lanes:
-    """Move points into the box, as a caller's function may not exist outside. Returns their penalties."""
-    outside = spread(0.0)
-    for axis in range(len(points)):
-        wanted = load(points, (axis, start))
-        allowed = clip(wanted, box[0, axis], box[1, axis])
-        store(points, (axis, start), allowed)
-        if scale(box, axis):
-            excess = (wanted - allowed) * (1 / scale(box, axis))
-            outside = fma(excess, excess, outside)
-    return outside * PENALTY
+            x = fma(load(steps, axis * width + start), reach, mean)
+            if trial.tally.external:
+                x = fold(x, trial.box[0, axis], trial.box[1, axis])
+            store(trial.points, (axis, start), x)
 
 
 @helper
@@ -142,6 +128,8 @@ def _learn(strategy: Strategy, covariance: Covariance | None, trial: Trial) -> b
     """Move the mean and adapt the distribution. Returns whether the search has yet to converge."""
     state, vectors, series = strategy.state, strategy.vectors, strategy.series
     _select(strategy, trial.values)
+    if _stalls(state, trial.values[strategy.ranking.members[ORDER, 0]], vectors.shape[1]):
+        return False
     _recombine(strategy.normals, series, state.size, vectors)
     growth, steady = _cumulate(state, vectors)
     if covariance is not None:
@@ -153,19 +141,27 @@ def _learn(strategy: Strategy, covariance: Covariance | None, trial: Trial) -> b
         usable = adapt(
             covariance, state, vectors[SHIFT], strategy.ranking.members[ORDER], series[WEIGHTS], steady
         )
-        return usable and not is_within(covariance, (SMALLEST_STEP / state.step) ** 2)
-    return state.step >= SMALLEST_STEP
+        return usable and not is_within(covariance, (trial.tally.last_step / state.step) ** 2)
+    return state.step >= trial.tally.last_step
 
 
 @helper
 def _select(strategy: Strategy, values: Floats) -> None:
     size, series, ranking = strategy.state.size, strategy.series, strategy.ranking
     for start in range(0, size, LANES):
-        store(ranking.values, (ORDER, start), load(ranking.values, (ORDER, start)) + load(values, start))
+        store(ranking.values, (ORDER, start), load(values, start))
         store(series, (SHARES, start), spread(0.0))
     rank(ranking, size, size // 2)
     for place in range(size // 2):
         series[SHARES, ranking.members[ORDER, place]] = series[WEIGHTS, place]
+
+
+@helper
+def _stalls(state: Any, leading: float, dimension: int) -> bool:
+    """On a plateau, or where rounding makes one, selection is blind and σ would never shrink."""
+    state.stalled = state.stalled + 1 if abs(leading - state.leading) <= ROUNDING * abs(leading) else 0
+    state.leading = leading
+    return state.stalled > 10 + 30 * dimension // state.size
 
 
 @helper

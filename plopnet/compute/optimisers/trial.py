@@ -1,7 +1,7 @@
 """What all optimisers share: the budget, the best point so far, restarts and the points visited.
 
 An optimiser's `propose(state, trial)` learns from the values of its last batch, or starts afresh if
-`trial.tally.batch` is 0. It writes the next batch to `trial.points` and returns its size, or 0 on convergence.
+`trial.tally.batch` is 0. It writes the next batch to `trial.points` and returns its size: 0 on convergence.
 """
 
 from typing import Any, NamedTuple
@@ -17,14 +17,13 @@ from plopnet.compute.simd import padded
 ENDINGS = ("running", "target", "converged", "budget")
 RUNNING, TARGET, CONVERGED, BUDGET = range(4)
 WIDTH = 10.0  # steps and tolerances are stated for a box of this width, and scaled to each axis
-SMALLEST_STEP = 1e-6
 
 _TALLY = np.dtype(
     [
         *((name, "i8") for name in ("budget", "evaluations", "found_at", "restarts", "batch", "ending")),
         *((name, "i8") for name in ("kept", "stride")),  # every stride-th point visited is kept
         *((name, "u8") for name in ("key", "draws")),
-        *((name, "f8") for name in ("target", "best", "first_step")),
+        *((name, "f8") for name in ("target", "best", "first_step", "last_step")),
         ("restarting", "?"),
         ("external", "?"),  # the caller evaluates each batch
         ("placed", "?"),  # the first run starts from `best`
