@@ -25,7 +25,7 @@ class LevelIndex(ColumnIndex):
 
     def neighbours(self, ids: Ids) -> Ragged:
         rows = np.argsort(self._places[ids])
-        return self._search(ids[rows], rows, k=1, radius=1.0)[0]
+        return self._search(ids[rows], k=1, rows=rows, radius=1.0)[0]
 
     def isolation(self, links: Links) -> Floats:
         return Index.isolation(self, links)
