@@ -43,12 +43,12 @@ class RealIndex(Index):
 
     def links(self, fitter: Ids) -> Links:
         ids = self._order[fitter[self._order] > 0]
-        targets, nearest = self._search(ids, k=1, last=fitter[ids] - 1)
+        targets, nearest = self._search(ids, None, k=1, last=fitter[ids] - 1)
         return Links(targets, self._distance(nearest))
 
     def neighbours(self, ids: Ids) -> Ragged:
         rows = np.argsort(self._places[ids])
-        return self._search(ids[rows], self.k, rows=rows)[0]
+        return self._search(ids[rows], rows, self.k)[0]
 
     def isolation(self, links: Links) -> Floats:
         ids = self._order
@@ -58,15 +58,15 @@ class RealIndex(Index):
         highest[linked] = links.targets.values[links.targets.offsets[1:][linked] - 1]
         first = np.maximum.accumulate(highest)[ids]
         radius = np.where(linked, self._measure(links.out_step) / TIE, -1.0)[ids]
-        _, kth = self._search(ids, self.k, first=first, radius=radius, keep=False)
+        _, kth = self._search(ids, None, self.k, first=first, radius=radius, keep=False)
         return np.where(kth > 0, links.out_step - self._distance(kth), 0.0)
 
     def _search(
         self,
         ids: Ids,
+        rows: Array | None,
         k: int,
         *,
-        rows: Array | None = None,
         first: Ids | int = 0,
         last: Ids | None = None,
         radius: Floats | float = np.inf,
