@@ -21,12 +21,12 @@ PROBLEMS = {
     "rastrigin": ("real.build", "dim=2"),
     "double-sphere": ("real.build", "dim=30,d=1,s=0.7"),
     "double-rastrigin": ("real.build", "dim=30,d=1,s=0.7"),
-    "maxsat": ("maxsat.build", "FILE"),
-    "maxcut": ("maxcut.build", "FILE"),
-    "qubo": ("qubo.build", "FILE"),
-    "tsp": ("tsp.build", "FILE"),
-    "qap": ("qap.build", "FILE"),
-    "ioh": ("ioh.build", "suite=bbob,problem=1,dim=5"),
+    "maxsat": ("instances.maxsat", "FILE"),
+    "maxcut": ("instances.maxcut", "FILE"),
+    "qubo": ("instances.qubo", "FILE"),
+    "tsp": ("instances.tsp", "FILE"),
+    "qap": ("instances.qap", "FILE"),
+    "ioh": ("ioh.Ioh", "suite=bbob,problem=1,dim=5"),
 }
 
 
