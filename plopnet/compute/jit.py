@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event, types
+from numba.core.runtime import rtsys
 
 from plopnet import progress
 
@@ -29,7 +30,11 @@ def fast_kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))  # type: ignore[call-overload]
+    compiled = numba.njit(error_model="numpy", **options)(function)  # type: ignore[call-overload]
+    resolve = compiled.get_call_template
+    # numba would compile it once more for each constant argument, such as a counter's first 0.
+    compiled.get_call_template = lambda args, names: resolve(tuple(map(types.unliteral, args)), names)
+    return cast(Function, compiled)
 
 
 def template(function: Function) -> Function:
@@ -44,8 +49,20 @@ def _cached(function: Function, fastmath: Any) -> Function:
         function
     )
     with contextlib.suppress(RuntimeError):  # no writable folder: compile in every process instead
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
+
+
+class _Cache(caching.FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(
+            context
+        )  # numba would set up its whole compiler, for a quarter of a short run's time
+        return self._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError):  # a full disk
+            super().save_overload(signature, compiled)
 
 
 @functools.cache

@@ -34,7 +34,10 @@ def scan(fill: Any, data: Any, queries: Ids, limits: Ids, radius: int) -> Found:
     distances = np.empty(TILE, np.int32)
     hits = np.empty((4 * TILE, 3), np.int32)
     used = 0
-    for start in range(0, limits.max(), TILE):
+    candidates = 0
+    for limit in limits:  # `max()` takes long to compile
+        candidates = max(candidates, limit)
+    for start in range(0, candidates, TILE):
         for row in range(len(queries)):
             count = min(TILE, limits[row] - start)
             if count <= 0:
