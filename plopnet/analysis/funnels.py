@@ -1,19 +1,25 @@
 """Funnels: groups of PLOPs parted by a step clearly larger than any within them."""
 
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from plopnet.arrays import Array, Floats, Ids
-from plopnet.arrow import to_arrow
+from plopnet.arrays import Array, Floats, Ids, offsets_of
+from plopnet.arrow import table_of, to_arrow
 from plopnet.landscapes.landscape import Landscape
 
 GAP = 2.0  # how many times larger a parting step is than the steps within
 MAX_FUNNELS = 32
+BARE_FUNNELS = 8  # more groups than this, with about one PLOP each, are the peaks of one rugged funnel
 LEAST_SHARE = 0.01  # of the walks; a smaller group is an outlier, and joins the funnel that it drains into
+LEAST_SOURCES = 3  # points that nothing links to; with fewer, a group is just the trail of a descent
 ORDINARY = 0.99  # the quantile of all points' steps that counts as a step within, even with no PLOP above it
-CORE_SHARE, CORE_POINTS = 0.01, 64  # a funnel's core is its best points: this share, but at most so many
+CORE_POINTS = 64  # a funnel's core is its best points: the square root of their number, but at most so many
+SHARE_ERROR = 0.04  # shares any closer than this may be in either order
+WANDERING_ERROR = 0.25  # the same for Wang-Landau, whose one walker seldom changes funnel
 TIED_OPTIMA = 256  # with more global optima than this, there is no telling which belong together
 
 
@@ -35,31 +41,33 @@ def find_funnels(landscape: Landscape, plops: Ids, entry: Ids) -> tuple[Ids, pa.
     inflow = np.bincount(entry_rows, minlength=len(plops))
     inflow = inflow / inflow.sum()
     drainage = _drainage(landscape, plops, entry_rows)
-    heads = _heads(landscape, drainage, inflow, entry_rows)
+    # The heads are the rows of the funnels' best PLOPs.
+    held = (_holding(landscape, drainage, cut, inflow, entry_rows) for cut in _cuts(landscape, drainage))
+    heads = next((rows for rows in held if len(rows) > 1), np.zeros(1, np.int64))
     funnel = _groups(drainage, heads)
     best = plops[heads]
-    table = {
-        "funnel": to_arrow(np.arange(1, len(heads) + 1, dtype=np.int32)),
-        "best_id": to_arrow(best),
-        "best_point": landscape.space.format(landscape.points[best]),
-        "best_fitness": to_arrow(landscape.fitness[best]),
-        "plops": to_arrow(np.bincount(funnel)),
-        "share": to_arrow(np.bincount(funnel, inflow) / inflow.sum() if len(heads) > 1 else np.ones(1)),
-        "step": to_arrow(drainage.step[heads], missing=heads == 0),
-    }
-    return (funnel + 1).astype(np.int32), pa.table(table)
+    shares = _shares(landscape, plops, heads, drainage, inflow, entry_rows)
+    return (funnel + 1).astype(np.int32), table_of(
+        funnel=np.arange(1, len(heads) + 1, dtype=np.int32),
+        best_id=best,
+        best_point=landscape.space.format(landscape.points[best]),
+        best_fitness=landscape.fitness[best],
+        plops=np.bincount(funnel),
+        share=shares,
+        step=to_arrow(drainage.step[heads], missing=heads == 0),
+    )
 
 
-def funnel_advice(funnels: pa.Table) -> str | None:
+def funnel_advice(funnels: pa.Table, sampler: str | None = None) -> str | None:
     """What to expect of optimisers when the best funnel is not the largest; otherwise None."""
     shares, fitness = funnels["share"].to_pylist(), funnels["best_fitness"].to_pylist()
     optimal = sum(share for share, best in zip(shares, fitness, strict=True) if best == fitness[0])
-    if max(shares) < optimal + 0.04:  # any closer is within the error of a share
+    if max(shares) < optimal + (WANDERING_ERROR if sampler == "wang-landau" else SHARE_ERROR):
         return None
     return (
         f"The best funnel is {'the smaller one' if len(shares) == 2 else 'not the largest'}: it draws "
-        f"{optimal:.0%} of the walks, against {max(shares):.0%}. Large populations tend to miss it; "
-        "D-CSA-ES with restarts helps."
+        f"{f'{optimal:.0%}' if optimal >= 0.01 else 'under 1%'} of the walks, against {max(shares):.0%}. "
+        "Large populations tend to miss it. Restart small ones or, on vectors, use D-CSA-ES with restarts."
     )
 
 
@@ -91,34 +99,36 @@ def _join_optima(landscape: Landscape, optima: Ids) -> _Drainage:
     return joined
 
 
-def _heads(landscape: Landscape, drainage: _Drainage, inflow: Floats, entry_rows: Array) -> Array:
-    """The rows of the PLOPs at the bottom of each funnel: those above the widest gap that holds up."""
-    largest = np.argsort(-drainage.step, kind="stable")[: MAX_FUNNELS + 1]
+def _cuts(landscape: Landscape, drainage: _Drainage) -> Iterator[Array]:
+    """For each clear gap in the PLOPs' steps, the widest first: the rows above it, and that of the best."""
+    largest = np.argsort(-drainage.step, kind="stable")[:MAX_FUNNELS]
     steps = np.append(drainage.step[largest], 0.0)
     within = np.maximum(steps[1:], _ordinary_step(landscape))
     for cut in np.argsort(within - steps[:-1], kind="stable"):
-        if cut < MAX_FUNNELS and steps[cut] >= GAP * within[cut] > 0:
-            heads = _holding(
-                landscape, drainage, np.sort(np.append(0, largest[: cut + 1])), inflow, entry_rows
-            )
-            if len(heads) > 1:
-                return heads
-    return np.zeros(1, np.int64)
+        funnels = cut + 2
+        bare = funnels > max(BARE_FUNNELS, len(drainage.step) / 2)
+        if funnels <= MAX_FUNNELS and not bare and steps[cut] >= GAP * within[cut] > 0:
+            yield np.sort(np.append(0, largest[: cut + 1]))
 
 
 def _ordinary_step(landscape: Landscape) -> float:
-    steps = landscape.links.out_step
-    return float(np.quantile(steps[:: 1 + len(steps) // 20_011], ORDINARY, method="lower"))
+    """A step that is no sign of a gap. In a discrete space, leaving any peak at all takes two moves."""
+    steps = landscape.links.out_step[:: 1 + len(landscape) // 20_011]
+    least = 2 * landscape.index.move if landscape.space.discrete else 0.0
+    return max(float(np.sort(steps)[int(ORDINARY * (len(steps) - 1))]), least)
 
 
 def _holding(
     landscape: Landscape, drainage: _Drainage, heads: Array, inflow: Floats, entry_rows: Array
 ) -> Array:
-    """Drop, least fit first, the heads whose groups are outliers or lie close to a fitter group."""
+    """Drop the heads whose groups are outliers or lie close to a fitter group."""
+    sources = np.ones(len(landscape), bool)
+    sources[landscape.links.targets.values] = False
     while len(heads) > 1:
         funnel = _groups(drainage, heads)
         gaps = _gaps_between_cores(landscape, funnel[entry_rows], len(heads))
         failing = (np.bincount(funnel, inflow) < LEAST_SHARE) | (GAP * gaps < drainage.step[heads])
+        failing |= np.bincount(funnel[entry_rows[sources]], minlength=len(heads)) < LEAST_SOURCES
         failing[0] = False
         if not failing.any():
             break
@@ -135,13 +145,34 @@ def _groups(drainage: _Drainage, heads: Array) -> Array:
     return np.searchsorted(heads, ends)
 
 
+def _shares(
+    landscape: Landscape, plops: Ids, heads: Array, drainage: _Drainage, inflow: Floats, entry_rows: Array
+) -> Floats:
+    """The share of the walks that each head takes. Those at a PLOP divide evenly among its links."""
+    if len(heads) == 1:
+        return np.ones(1)
+    targets, flow = landscape.links.targets, inflow.copy()
+    lengths = targets.offsets[plops + 1] - targets.offsets[plops]
+    passes = lengths > 0
+    passes[heads] = False
+    while len(rows := np.flatnonzero(passes & (flow > 0))):
+        counts = lengths[rows]
+        places = np.repeat(targets.offsets[plops[rows]] - offsets_of(counts)[:-1], counts) + np.arange(
+            counts.sum()
+        )
+        onward = np.repeat(flow[rows] / counts, counts)
+        flow[rows] = 0
+        flow += np.bincount(entry_rows[targets.values[places]], onward, len(plops))
+    return np.bincount(_groups(drainage, heads), flow)
+
+
 def _gaps_between_cores(landscape: Landscape, funnel_of_point: Array, count: int) -> Floats:
     """Per funnel, how near its core comes to a fitter funnel's.
 
     The few best peaks of any rugged landscape lie far apart by chance, but then their slopes mingle.
     """
     members = [np.flatnonzero(funnel_of_point == funnel) for funnel in range(count)]
-    cores = [ids[: min(1 + int(CORE_SHARE * len(ids)), CORE_POINTS)] for ids in members]
+    cores = [ids[: min(math.isqrt(len(ids)), CORE_POINTS)] for ids in members]
     owners = np.repeat(np.arange(count), [len(core) for core in cores])
     distances = _distances(landscape, np.concatenate(cores))
     return np.array([distances[owners == own][:, owners < own].min(initial=np.inf) for own in range(count)])

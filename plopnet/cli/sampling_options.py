@@ -9,7 +9,7 @@ sampling_options = stacked(
         "--sample",
         type=click.Choice(["all", "wang-landau", "random", "descents"]),
         help="How to choose a problem's points.  [default: all up to 2^20 points; else wang-landau for "
-        "sequences, descents for permutations and vectors, and random up to 3-D]",
+        "sequences, descents for permutations and vectors, and random up to 2-D]",
     ),
     click.option("--size", type=int, help="How many distinct points to sample."),
     click.option("--budget", type=int, help="The most evaluations that sampling may make."),

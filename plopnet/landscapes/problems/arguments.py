@@ -46,7 +46,7 @@ class Arguments:
             raise PlopnetError(f"{self.name} needs an instance file. {self._example}")
         if not is_file(self._file):
             raise PlopnetError(f"There is no file {self._file!r}. Check the path after '{self.name}:'.")
-        return Path(self._file)
+        return Path(self._file).expanduser()
 
     def integer(self, key: str, low: int, high: int, default: int | None = None) -> int:
         text = self._take(key, default)
@@ -93,8 +93,8 @@ class Arguments:
 
 def is_file(text: str) -> bool:
     try:
-        return Path(text).is_file()
-    except OSError:  # such as a name that is too long
+        return Path(text).expanduser().is_file()  # no shell expands a ~ that follows a colon
+    except (OSError, RuntimeError, ValueError):  # a name that is too long, or an unknown user's home
         return False
 
 

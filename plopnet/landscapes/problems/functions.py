@@ -22,25 +22,18 @@ _NUMBERS = (float, int, np.floating, np.integer)
 class FunctionProblem(Problem):
     """The function gets bits and permutations as int64, vectors as float64, and other sequences as text.
 
-    Unless `vectorised` says, it is first offered one point, and a batch only if it cannot score that.
+    It is first offered one point, and a batch only if it cannot score that.
     """
 
     threadsafe = False
 
-    def __init__(
-        self,
-        function: Callable[..., Any],
-        space: Any,
-        *,
-        minimize: bool = False,
-        vectorised: bool | None = None,
-    ) -> None:
+    def __init__(self, function: Callable[..., Any], space: Any, *, minimize: bool = False) -> None:
         name = getattr(function, "__name__", type(function).__name__)
         super().__init__(as_space(space), name, minimize=minimize)
         self.digest = None  # what a function depends on cannot be known
         self.name = self.name or "function"
         self.function = function
-        self.vectorised = vectorised
+        self.vectorised: bool | None = None
         self._takes_text = isinstance(self.space, Sequences) and set(self.space.alphabets) != {"01"}
 
     def evaluate(self, points: Array) -> Floats:
@@ -59,7 +52,7 @@ class FunctionProblem(Problem):
             try:
                 fitness, self.vectorised = self._together(point), True
             except PlopnetError as as_batch:
-                if _cause(as_batch) == _cause(as_plain):
+                if isinstance(as_batch.__cause__, _PlainResult) or _cause(as_batch) == _cause(as_plain):
                     raise as_plain from as_plain.__cause__
                 raise PlopnetError(f"{as_plain} Given a batch instead, it {_cause(as_batch)}.") from as_plain
         return self._finite(point, fitness)
@@ -82,7 +75,10 @@ class FunctionProblem(Problem):
 
     def _together(self, points: Array) -> Floats:
         try:
-            return _numbers(self.function(self._arguments(points)), len(points))
+            result = self.function(self._arguments(points))
+            if self.vectorised is None and not hasattr(result, "__len__"):
+                raise _PlainResult  # so its failure at the point itself was real
+            return _numbers(result, len(points))
         except Exception as error:
             if len(points) > 1 and not isinstance(error, _WrongResult):
                 for half in np.array_split(points, 2):  # narrow the failure down to its point
@@ -106,6 +102,10 @@ class FunctionProblem(Problem):
 
 class _WrongResult(Exception):
     """The function returned something other than one finite number per point."""
+
+
+class _PlainResult(Exception):
+    """Offered a batch, the function returned a bare number."""
 
 
 def _numbers(result: Any, count: int) -> Floats:
@@ -134,7 +134,7 @@ def load_function(file: str, name: str) -> Callable[..., Any]:
     """Run a Python file as a module, which can import its neighbours, and take a function from it."""
     if not is_file(file):
         raise PlopnetError(f"There is no file {file!r}. Check the path before ':{name}'.")
-    path = Path(file).resolve()
+    path = Path(file).expanduser().resolve()
     spec: Any = importlib.util.spec_from_file_location(f"_objective_{path.stem}", path)
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     if str(path.parent) not in sys.path:

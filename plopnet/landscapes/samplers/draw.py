@@ -7,7 +7,7 @@ import numpy as np
 from plopnet import progress
 from plopnet.arrays import Array
 from plopnet.errors import PlopnetError
-from plopnet.landscapes.problems import IntegerProblem, Problem
+from plopnet.landscapes.problems import FunctionProblem, IntegerProblem, Problem
 from plopnet.landscapes.sample import MAX_POINTS, Sample
 from plopnet.landscapes.samplers import descents
 from plopnet.landscapes.samplers.options import SamplingOptions
@@ -21,7 +21,7 @@ DEFAULT_SIZE = 20_000
 DEFAULT_COMPILED_SIZE = 50_000
 DEFAULT_BYTES = 2**25  # long points are dear to compare, so a default sample has fewer of them
 MAX_BYTES = 2**33
-UNIFORM_DIMENSIONS = 3  # up to here, uniform points lie close enough together to show funnels
+UNIFORM_DIMENSIONS = 2  # up to here, uniform points lie close enough together to show funnels
 LEAST_DESCENTS = 40
 
 
@@ -103,6 +103,8 @@ def _descents(
     count, cost = _descent_count(space, options, size), descents.evaluations_per_descent(space)
     if not count:
         raise PlopnetError(f"One descent takes {cost:,} evaluations. Raise --budget, or use --sample random.")
+    if isinstance(problem, FunctionProblem) and not options.budget:
+        progress.note(f"The descents take {count * cost:,} evaluations. For fewer, set --budget.")
     trails = descents.descend(problem, space, count, generator)[:size]
     points = distinct(space, trails)
     stopped = "whole space" if len(points) < len(trails) else "budget" if len(trails) < size else "size"
