@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from plopnet.arrays import Array
+from plopnet.arrays import Array, Ids
 from plopnet.arrow import number_texts, text_array, to_arrow
 from plopnet.errors import PlopnetError, unknown
 from plopnet.landscapes.spaces.base import Index, Space
@@ -26,9 +26,14 @@ class Variable:
     blank: bool = False  # whether the last label lies outside the order, one step from every value
 
     @property
+    def ordered(self) -> int:
+        """How many of its levels lie in a line."""
+        return len(self.labels) - self.blank if self.kind == ORDERED else 0
+
+    @property
     def steps(self) -> int:
         """The distance between its farthest levels."""
-        return max(1, len(self.labels) - self.blank - 1) if self.kind == ORDERED else 1
+        return max(1, self.ordered - 1)
 
     def value(self, text: str) -> float:
         """The code of a level, or a real number with infinity for a blank."""
@@ -65,18 +70,22 @@ class Mixed(Space):
         return all(variable.kind != REAL for variable in self.variables)
 
     @property
+    def levels(self) -> Ids:
+        return np.array([len(variable.labels) for variable in self.variables], np.int32)
+
+    @property
     def size(self) -> int | None:
-        return math.prod(len(variable.labels) for variable in self.variables) if self.discrete else None
+        return math.prod(self.levels.tolist()) if self.discrete else None
 
     @property
     def dtype(self) -> type:
         if not self.discrete:
             return np.float64
-        return np.uint8 if max(len(variable.labels) for variable in self.variables) <= 256 else np.uint16
+        return np.uint8 if self.levels.max() <= 256 else np.uint16
 
     @property
     def real_span(self) -> float:
-        """The distance across a real variable: that across the average other one, so none outweighs the rest."""
+        """The distance across a real variable: that across the average other, so that none dominates."""
         return float(np.mean([each.steps for each in self.variables if each.kind != REAL] or [1]))
 
     def __str__(self) -> str:
@@ -113,14 +122,11 @@ class Mixed(Space):
         return point
 
     def keys(self, points: Array) -> Array:
-        if not self.discrete:  # whole ranks and no units, so that ties fall the same way in any units
+        if self.size is None or self.size >= 2**63:  # by ranks alone, so that ties fall alike in any units
             return super().keys(points[:, : len(self.variables)])
-        levels = [len(variable.labels) for variable in self.variables]
-        if math.prod(levels) >= 2**63:
-            return super().keys(points)
         from plopnet.compute.codes import encode
 
-        return encode(points, np.array(levels, np.int32))
+        return encode(points, self.levels)
 
     def index(self, points: Array) -> Index:
         from plopnet.landscapes.spaces.mixed_index import mixed_index
@@ -146,11 +152,10 @@ class Mixed(Space):
 
 
 def _next_levels(variable: Variable, level: int) -> list[int]:
-    count = len(variable.labels)
-    ordered = count - variable.blank
-    if variable.kind == CATEGORY or level == ordered:
-        return [other for other in range(count) if other != level]
-    return [other for other in (level - 1, level + 1) if 0 <= other < ordered] + [ordered] * variable.blank
+    if level >= variable.ordered:
+        return [other for other in range(len(variable.labels)) if other != level]
+    beside = [other for other in (level - 1, level + 1) if 0 <= other < variable.ordered]
+    return beside + [variable.ordered] * variable.blank
 
 
 def _setting(name: str, words: list[str], placed: str) -> str:
