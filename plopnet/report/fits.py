@@ -27,19 +27,20 @@ class DegreeFits:
     p_value: float  # how often so large a ratio would come by chance if both fitted equally well
     gap: float  # of the likelier of the two
 
-    @property
-    def verdict(self) -> str:
-        if self.p_value > SIGNIFICANCE:
-            return "undecided"
-        better = "power law" if self.ratio > 0 else "exponential"
-        return f"{better}, poorly" if self.gap > POOR_FIT else better
-
     def exponential(self, degrees: Array) -> Floats:
         """The fitted share, among the nodes fitted, that have at least each degree."""
         return _exponential_tail(self.scale, self.least, degrees)
 
     def power_law(self, degrees: Array) -> Floats:
         return _power_tail(self.exponent, self.least, degrees)
+
+
+def verdict(fits: DegreeFits | None) -> str:
+    if fits is None:
+        return "too few to tell"
+    if fits.gap > POOR_FIT:
+        return "neither fits"
+    return "undecided" if fits.p_value > SIGNIFICANCE else "power law" if fits.ratio > 0 else "exponential"
 
 
 def fit_degrees(degrees: Array, nodes: Array) -> DegreeFits | None:
@@ -84,7 +85,7 @@ def _power_tail(exponent: float, least: int, degrees: Array) -> Floats:
 
 
 def _zeta(exponent: float | Floats, start: Array) -> Floats:
-    """The sum of (k / start)^-exponent from k = start on. Hurwitz's own function underflows for a steep law."""
+    """The sum of (k / start)^-exponent from k = start on. Hurwitz's zeta underflows for a steep law."""
     steps = np.arange(_TERMS + 1)[:, None]
     terms, end = (1 + steps / start) ** -exponent, start + _TERMS
     rest = terms[-1] * (end / (exponent - 1) + 1 / 2 + exponent / (12 * end))  # Euler and Maclaurin

@@ -1,11 +1,12 @@
 """What a page is made of, and its HTML."""
 
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import jinja2
 from markupsafe import Markup
@@ -60,17 +61,24 @@ _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 class Column:
     heading: str
     cells: list[str]
-    look: str  # "number", "text" or "point"
+    look: str  # "number", "text", "point" or "setting"
 
     @classmethod
-    def of(cls, heading: str, values: Iterable[Any], look: str | None = None, digits: int = 3) -> "Column":
+    def of(cls, heading: str, values: Iterable[Any], look: str | None = None, digits: int = 3) -> Self:
         values = list(values)
-        numeric = all(
-            isinstance(value, int | float | None) and not isinstance(value, bool) for value in values
-        )
-        return cls(
-            heading, [cell(value, digits) for value in values], look or ("number" if numeric else "text")
-        )
+        if all(value is None or type(value) in (int, float) for value in values):
+            return cls(heading, _aligned(values, digits), look or "number")
+        return cls(heading, [cell(value, digits) for value in values], look or "text")
+
+
+def _aligned(values: list[float | None], digits: int) -> list[str]:
+    """Numbers of a like size get the same decimals, and no more than the longest of them needs."""
+    sizes = [abs(value) for value in values if value]
+    if not sizes or not 1e-4 <= min(sizes) <= max(sizes) < min(1e15, min(sizes) * 10 ** (digits - 1)):
+        return [cell(value, digits) for value in values]
+    most = max(digits - 1 - math.floor(math.log10(max(sizes))), 0)
+    decimals = max(len(f"{size:.{most}f}".partition(".")[2].rstrip("0")) for size in sizes)
+    return [cell(None) if value is None else f"{value:,.{decimals}f}" for value in values]
 
 
 def cell(value: Any, digits: int = 3) -> str:

@@ -11,9 +11,14 @@ from plopnet.runs.run import Run
 IN_MEMORY = "points in memory"
 
 
+def is_file(run: Run) -> bool:
+    """Whether the source is a table on disk, whose hash the manifest holds."""
+    return "sample" not in run.summary and run.manifest["source"] != IN_MEMORY
+
+
 def source_of(run: Run) -> str:
     source = run.manifest["source"]
-    if "sample" not in run.summary:  # a table
+    if is_file(run):
         return PureWindowsPath(source).name  # which parts at either kind of slash
     return re.sub(r"(?<=:).*[/\\]", "", source, count=1)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from plopnet.report import figures
 from plopnet.report.figures.comparison import MAX_CURVES, labels_of
+from plopnet.report.fits import verdict
 from plopnet.report.page import Block, Code, Column, Page, Picture, Section, Table, Text
 from plopnet.report.recipe import recipe
 from plopnet.report.subject import GRAPH_TITLES, Subject
@@ -105,7 +106,7 @@ def _funnels(summaries: dict[str, dict[str, Any]]) -> Finding:
 
 
 def _step(low: float, lowest: str, high: float, highest: str) -> Finding:
-    meaning = "That is what an uphill search needs in order to reach the best point from every PLOP."
+    meaning = "That is what an improving search needs in order to reach the best point from every PLOP."
     if low == high:
         return Finding(f"Steps of {number(low)} in each run", meaning)
     return Finding(
@@ -133,7 +134,8 @@ def _side_by_side(subjects: list[Subject], names: list[str]) -> Iterator[Block]:
     ]
     yield Table(
         columns,
-        "Real peaks: how many PLOPs to believe, where that can be known or estimated. Best funnel: its share of the walks.",
+        "Real peaks: how many PLOPs to believe, where that can be known or estimated. Best funnel: the "
+        "share of the walks that it draws.",
     )
     yield Picture(
         "compare-peaks",
@@ -150,8 +152,8 @@ def _steps(subjects: list[Subject]) -> Iterator[Block]:
     yield Picture(
         "compare-reach",
         figures.compare_reach(subjects),
-        "The share of each run's lesser PLOPs from which a search can reach the best point without going "
-        f"downhill. A curve further left is an easier landscape.{_first(subjects, MAX_CURVES)}",
+        "The share of each run's traps from which a search that only ever improves can reach the best "
+        f"point. A curve further left is an easier landscape.{_first(subjects, MAX_CURVES)}",
     )
 
 
@@ -180,10 +182,10 @@ def _networks(subjects: list[Subject], names: list[str]) -> Iterator[Block]:
                         Column.of(heading, [one[key] for one in networks])
                         for heading, key in _NETWORK_COLUMNS.items()
                     ),
-                    Column.of("Degrees fit", [fit.verdict if fit else "too few to tell" for fit in fits]),
+                    Column.of("Degrees fit", map(verdict, fits)),
                 ],
-                "“If random” is for a random graph with as many nodes and edges. The last column says which law "
-                "fits the degrees from the median up." * (graph == "temperature"),
+                "“If random” is for a random graph with as many nodes and edges. The last column says "
+                "which law fits the degrees from the median up." * (graph == "temperature"),
             )
 
 

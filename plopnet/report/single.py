@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 
 from plopnet.analysis.numbers import spearman
+from plopnet.arrow import to_arrow
 from plopnet.report import figures
 from plopnet.report.figures import network, sample, trees
-from plopnet.report.page import CELL_WIDTH, Block, Code, Column, Page, Picture, Section, Table, Text, cell
-from plopnet.report.recipe import recipe, source_of
+from plopnet.report.fits import verdict
+from plopnet.report.page import Block, Code, Column, Page, Picture, Section, Table, Text, cell
+from plopnet.report.points import point_columns
+from plopnet.report.recipe import is_file, recipe, source_of
 from plopnet.report.subject import GRAPH_TITLES, Subject
 from plopnet.report.terms import terms
 from plopnet.runs import wording
@@ -17,17 +20,23 @@ from plopnet.runs.findings import findings, hardest_trap, overview
 from plopnet.runs.wording import counted, listed, percent
 
 SUGGESTIONS = 8
+DEGREE_COLUMNS = {"Edges": "edges", "Density": "density", "Mean degree": "mean_degree"}
 SAMPLERS = {
-    "all": "Every point of the space was evaluated",
+    "all": "The sample is the whole space",
     "random": "The points were drawn uniformly at random",
     "descents": "The points are the trails of short searches from random starts",
-    "wang-landau": "The points come from a Wang-Landau walk, which visits every level of fitness about equally",
+    "wang-landau": "The points come from a Wang-Landau walk, which seeks out rare levels of fitness",
 }
 STOPS = {
-    "size": "It stopped at the size asked for.",
-    "budget": "It stopped early, as its budget ran out.",
-    "flat histogram": "It stopped once its histogram had been flat often enough.",
-    "epsilon": "It stopped once its modification factor was small enough.",
+    "budget": ", and the budget ended it early",
+    "flat histogram": ", until the histogram had been flat often enough",
+    "epsilon": ", until the modification factor was small enough",
+}
+TABLE_FACTS = {
+    "point_columns": "Read from",
+    "ignored_columns": "Not used",
+    "rows_without_fitness": "Rows left out for lack of a fitness",
+    "replicates_averaged": "Repeated rows averaged into others",
 }
 Blocks = Iterator[Block]
 
@@ -85,46 +94,44 @@ def _map(subject: Subject) -> Blocks:
 
 
 def _network(subject: Subject) -> Blocks:
+    if subject.summary["plops"] == 1:
+        yield Text("With one PLOP there is no network, no barrier tree and no pair of basins to compare.")
+        return
     caption = "Each dot is a PLOP: higher is fitter, area is basin size, colour is funnel. "
-    if subject.run.temperature.num_rows:
+    if subject.summary["temperature_edges"]:
         caption += "Lines lead upwards, to where walks go next; the darker, the longer the step. "
     if subject.summary["plops"] > network.NODES:
-        caption += f"Only {network.NODES} PLOPs are drawn: the fittest, those with the largest basins, and the hardest trap. "
-    yield Picture(
-        "temperature-network", figures.temperature_network(subject), caption + "Left and right mean nothing."
-    )
+        caption += f"Only {network.NODES} are drawn: the fittest, those with the largest basins, "
+        caption += "the best of each funnel and the hardest trap. "
+    figure = figures.temperature_network(subject)
+    yield Picture("temperature-network", figure, caption + "Left and right mean nothing.")
 
 
 def _best_plops(subject: Subject) -> Blocks:
-    trap, shown = hardest_trap(subject.run.plops) or 0, min(trees.LEAVES, subject.summary["plops"])
-    rows = sorted({*range(shown), trap})
-    plops = [subject.run.plops.slice(row, 1).to_pylist()[0] for row in rows]
+    total, trap = subject.summary["plops"], hardest_trap(subject.run.plops) or 0
+    rows = sorted({*range(min(trees.LEAVES, total)), trap})
+    plops = subject.run.plops.take(to_arrow(np.array(rows))).to_pydict()
+    basins = [percent(size / subject.summary["points"]) for size in plops["basin_size"]]
     columns = [
         Column.of("PLOP", [f"#{row + 1}" for row in rows]),
-        _points("Point", [plop["point"] for plop in plops]),
-        Column.of("Fitness", [plop["fitness"] for plop in plops], digits=6),
-        Column.of(
-            "Basin", [percent(plop["basin_size"] / subject.summary["points"]) for plop in plops], "number"
-        ),
-        Column.of("Step out", [plop["out_step"] or None for plop in plops]),
-        Column.of("Barrier", [plop["barrier"] or None for plop in plops]),
+        *point_columns(subject.run, "Point", plops["point"]),
+        Column.of("Fitness", plops["fitness"], digits=6),
+        Column.of("Basin", basins, "number"),
+        Column.of("Step out", [step or None for step in plops["out_step"]]),
+        Column.of("Barrier", [step or None for step in plops["barrier"]]),
+        *[Column.of("Funnel", plops["funnel"])] * (subject.summary["funnels"] > 1),
     ]
-    if subject.summary["funnels"] > 1:
-        columns.append(Column.of("Funnel", [plop["funnel"] for plop in plops]))
     caption = (
-        f"The best {shown} of {subject.summary['plops']:,}{', and the hardest trap' * (trap >= shown)}. "
-        * (shown < subject.summary["plops"])
-        + "Basin: the share of all points that lead here. Step out: the distance to the nearest fitter point. "
+        "Basin: the share of all points that lead here. Step out: the distance to the nearest fitter point. "
         "Barrier: the largest step on the easiest route to the best point."
     )
-    if subject.summary["expected_peaks"] not in (None, subject.summary["plops"]):
-        columns.append(Column.of("Real", [percent(plop["confidence"]) for plop in plops], "number"))
+    if len(rows) < total:
+        also = ", and the hardest trap" * (trap >= trees.LEAVES)
+        caption = f"The best {trees.LEAVES} of {total:,}{also}. {caption}"
+    if subject.summary["expected_peaks"] not in (None, total):
+        columns.append(Column.of("Real", map(percent, plops["confidence"]), "number"))
         caption += " Real: the chance that no neighbour, measured or not, is fitter."
     yield Table(columns, caption)
-
-
-def _points(heading: str, points: list[str]) -> Column:
-    return Column.of(heading, [wording.point(point, CELL_WIDTH) for point in points], "point")
 
 
 def _funnels(subject: Subject) -> Blocks:
@@ -134,7 +141,7 @@ def _funnels(subject: Subject) -> Blocks:
         columns = [
             Column.of("Funnel", funnels["funnel"], "text"),
             Column.of("Best PLOP", [f"#{place}" for place in places]),
-            _points("Point", funnels["best_point"]),
+            *point_columns(subject.run, "Point", funnels["best_point"]),
             Column.of("Fitness", funnels["best_fitness"], digits=6),
             Column.of("PLOPs", funnels["plops"]),
             Column.of("Walks", map(percent, funnels["share"]), "number"),
@@ -147,7 +154,7 @@ def _to_measure(subject: Subject) -> Blocks:
     if subject.has("to-measure") and len(table := subject.run.table("to-measure")):
         rows = table.slice(0, SUGGESTIONS).to_pydict()
         columns = [
-            _points("Unmeasured point", rows["point"]),
+            *point_columns(subject.run, "Unmeasured point", rows["point"]),
             Column.of("Predicted fitness", rows["predicted_fitness"]),
             Column.of("Doubtful peaks beside it", rows["doubtful_peaks"]),
         ]
@@ -158,21 +165,20 @@ def _to_measure(subject: Subject) -> Blocks:
 
 def _trees(subject: Subject) -> Blocks:
     if subject.summary["plops"] == 1:
-        yield Text("With one PLOP there is no barrier, and so no tree.")
         return
     yield Picture(
         "barrier-tree-step",
         figures.barrier_tree(subject),
-        "By step size. A PLOP's branch joins a fitter one at the step size that lets an uphill search leave "
-        "it, so a long branch is a peak that stands apart.",
+        "By step size. A PLOP's branch joins a fitter one at the step size that lets a search leave it "
+        "without losing fitness. A long branch is a peak that stands apart; a best point joins none.",
     )
     if subject.has("fitness-tree"):
         yield Picture(
             "barrier-tree-fitness",
             figures.barrier_tree(subject, "fitness"),
-            "By fitness. A branch runs from its peak down to the highest pass that leads, from neighbour to "
-            "neighbour, to a fitter peak: its length is the fitness to give up. A branch that joins none has "
-            "no such path among the known points.",
+            "By fitness. A branch runs from its peak to the best pass that leads, from neighbour to "
+            "neighbour, to a fitter peak, so its length is the fitness to give up. One that joins none has "
+            "no such path among the known points. A peak without a number is no PLOP.",
         )
 
 
@@ -188,22 +194,17 @@ def _basins(subject: Subject) -> Blocks:
 
 def _steps(subject: Subject) -> Blocks:
     if subject.has("points"):
-        yield Picture(
-            "step-sizes",
-            figures.step_sizes(subject),
-            "How far each point is from a fitter one. PLOPs are the points at which the steps grow.",
-        )
+        caption = "How far each point is from a fitter one. A long step marks a peak, or a gap in the sample."
+        yield Picture("step-sizes", figures.step_sizes(subject), caption)
     if hardest_trap(subject.run.plops) is not None:
-        yield Picture(
-            "reach",
-            figures.reach(subject),
-            "The share of the lesser PLOPs from which a search can reach the best point without going downhill.",
+        caption = (
+            "The share of the traps from which a search that only ever improves can reach the best point."
         )
+        yield Picture("reach", figures.reach(subject), caption)
 
 
 def _degrees(subject: Subject) -> Blocks:
     if not subject.summary["temperature_edges"]:
-        yield Text("No walk meets two PLOPs, so the networks have no edges to describe.")
         return
     yield Picture(
         "degree-distributions",
@@ -211,31 +212,29 @@ def _degrees(subject: Subject) -> Blocks:
         "A PLOP's degree is how many others it is joined to. On these axes a power law is a straight line, "
         "the mark of a few hubs among many small nodes; an exponential bends down.",
     )
-    networks, fits = subject.networks.values(), subject.fits.values()
-    columns = [
-        Column.of("Network", [GRAPH_TITLES[graph] for graph in subject.networks]),
-        *(Column.of(heading, [one[key] for one in networks]) for heading, key in _DEGREE_COLUMNS.items()),
-        Column.of("Exponential scale", [fit and fit.scale for fit in fits]),
-        Column.of("Power-law exponent", [fit and fit.exponent for fit in fits]),
-        Column.of("Better fit", [fit.verdict if fit else "too few to tell" for fit in fits]),
-        Column.of(
-            "p",
-            [fit and ("<0.001" if fit.p_value < 0.001 else f"{fit.p_value:.3f}") for fit in fits],
-            "number",
-        ),
-    ]
-    yield Table(
-        columns,
-        "Both laws are fitted by maximum likelihood to the degrees from the median up. p is from Vuong's test "
-        "that they fit equally well; “poorly” says that even the better one strays far from the data.",
-    )
+    yield _fit_table(subject)
     if len(subject.networks) < len(GRAPH_TITLES):
         yield Text(
-            f"The run was made with --overlap {subject.summary['overlap']}, so it has no other network."
+            f"The run was made with --overlap {subject.summary['overlap']}, which leaves out the rest."
         )
 
 
-_DEGREE_COLUMNS = {"Edges": "edges", "Density": "density", "Mean degree": "mean_degree"}
+def _fit_table(subject: Subject) -> Table:
+    networks, fits = subject.networks.values(), subject.fits.values()
+    chances = [fit and ("<0.001" if fit.p_value < 0.001 else f"{fit.p_value:.3f}") for fit in fits]
+    columns = [
+        Column.of("Network", [GRAPH_TITLES[graph] for graph in subject.networks]),
+        *(Column.of(heading, [one[key] for one in networks]) for heading, key in DEGREE_COLUMNS.items()),
+        Column.of("Exponential scale", [fit and fit.scale for fit in fits]),
+        Column.of("Power-law exponent", [fit and fit.exponent for fit in fits]),
+        Column.of("Better fit", map(verdict, fits)),
+        Column.of("p", chances, "number"),
+    ]
+    return Table(
+        columns,
+        "Both laws are fitted by maximum likelihood to the degrees from the median up. A small p (Vuong's "
+        "test) says that one fits better than the other, not that it is the true law.",
+    )
 
 
 def _small_world(subject: Subject) -> Blocks:
@@ -245,44 +244,45 @@ def _small_world(subject: Subject) -> Blocks:
         yield Picture(
             "small-world",
             figures.small_world(subject),
-            "Clustering is the share of a PLOP's neighbours that are joined to each other. Path length counts "
-            f"the edges to fitter PLOPs{sources}. Far more clustering than a random graph with as many nodes "
-            "and edges, and paths no longer, make a small world.",
+            "Clustering is the share of a PLOP's neighbours that are joined to each other. Path length "
+            f"counts the edges to fitter PLOPs{sources}. Far more clustering than a random graph with as "
+            "many nodes and edges, and paths no longer, make a small world.",
         )
 
 
 def _sample(subject: Subject) -> Blocks:
     summary = subject.summary
-    if "sample" in summary:
-        yield Text(
-            f"{SAMPLERS[summary['sample']]}, in {counted(summary['evaluations'], 'evaluation')}. "
-            + STOPS.get(summary["stopped"], "")
-        )
-    else:
-        yield Text(_table_story(summary))
+    yield Text(_sampler_story(summary) if "sample" in summary else _table_story(summary))
     if summary["confidence_method"].startswith("Estimated"):
         yield Text(f"Each peak's chance of being real was e{summary['confidence_method'][1:]}")
     if subject.has("trace"):
         yield Picture(
             "sampler-trace",
             figures.sampler_trace(subject),
-            "The sampler's trace. ln f falls as the walk learns how rare each level of fitness is. Where the "
-            "sample's share exceeds the space's, rare points were sought out.",
+            "The sampler's trace: how the sample grew, how hard the walk was pushed from levels of fitness "
+            "that it had seen (ln f, which falls once all are visited alike), and where the points lie.",
         )
 
 
+def _sampler_story(summary: dict[str, Any]) -> str:
+    cost = f"That took {counted(summary['evaluations'], 'evaluation')}{STOPS.get(summary['stopped'], '')}."
+    return f"{SAMPLERS[summary['sample']]}. {cost}"
+
+
 def _table_story(summary: dict[str, Any]) -> str:
-    story = f"The {counted(summary['points'], 'point')} came from {counted(summary.get('rows', summary['points']), 'row')} of a table"
-    if summary.get("point_columns") and summary.get("fitness_column"):
-        story += f", with the points in “{cell(summary['point_columns'])}” and their fitness in “{cell(summary['fitness_column'])}”"
-    return f"{story}."
+    if "rows" not in summary:
+        return "The points were handed over by a program."
+    facts = [f"{label}: {cell(summary[key])}." for key, label in TABLE_FACTS.items() if summary.get(key)]
+    return " ".join([f"The points came from a table of {counted(summary['rows'], 'row')}.", *facts])
 
 
 def _reproduction(subject: Subject) -> Blocks:
     manifest = subject.run.manifest
+    versions = listed([f"{library} {version}" for library, version in manifest["versions"].items()])
     yield Code(recipe(subject.run))
-    versions = ", ".join(f"{library} {version}" for library, version in manifest["versions"].items())
     yield Text(
-        f"The same source and seed ({manifest['options']['seed']}) give the same run. This one was made with {versions}."
+        f"The same source and seed give the same run. This one was made with seed "
+        f"{manifest['options']['seed']} by {versions}."
     )
-    yield Text(f"SHA-256 of the source: {manifest['source_sha256']}")
+    if is_file(subject.run):
+        yield Text(f"The file's SHA-256 is {manifest['source_sha256']}.")

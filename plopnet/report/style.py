@@ -1,6 +1,7 @@
 """The look that all figures share."""
 
 import io
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
@@ -9,7 +10,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import LogFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -55,15 +56,22 @@ def drawing(width: float = 7.5, height: float = 3.6) -> Iterator[Figure]:
         yield _StyledFigure(figsize=(width, height), layout="constrained")
 
 
-class _PlainLog(LogFormatter):
-    """Labels the ticks that matplotlib would, as 20 and 1,000 rather than as formulas."""
+class _RoundLog(LogLocator):
+    """Powers of ten, with 2 and 5 times them on a short axis, and ordinary ticks on a very short one."""
 
-    def __call__(self, x: float, pos: int | None = None) -> str:
-        return super().__call__(x, pos) and (f"{x:,.6g}" if 1e-4 <= x < 1e6 else f"{x:.3g}")
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        decades = abs(math.log10(vmax / vmin)) if min(vmin, vmax) > 0 else math.inf
+        if decades < 0.7:
+            return [tick for tick in MaxNLocator(4).tick_values(vmin, vmax) if tick > 0]
+        self.set_params(subs=(1, 2, 5) if decades < 1.8 else (1,))
+        return super().tick_values(vmin, vmax)
 
 
 def log_scale(axes: Axes, which: Literal["x", "y"]) -> None:
+    """Ticks read 20 and 1,000, not as formulas. There are no minor ones, which are slow to draw."""
     axes.set(**{f"{which}scale": "log"})
-    axis = axes.xaxis if which == "x" else axes.yaxis
-    axis.set_major_formatter(_PlainLog())
-    axis.set_minor_formatter(_PlainLog(minor_thresholds=(1, 0)))
+    (axes.xaxis if which == "x" else axes.yaxis).set(
+        major_locator=_RoundLog(),
+        major_formatter=lambda value, _: f"{value:,.9g}",
+        minor_locator=NullLocator(),
+    )

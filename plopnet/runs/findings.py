@@ -14,6 +14,15 @@ if TYPE_CHECKING:
     from plopnet.runs.run import Run
 
 LIKELY = 0.5  # the confidence above which a peak is more likely real than not
+SURE = 0.9
+STEPS = {
+    "sequences": "the number of sites that change",
+    "mutations": "the number of sites that change",
+    "vectors": "a straight-line distance",
+    "tours": "the number of edges that change",
+    "assignments": "a number of swaps",
+    "mixed": "a sum over the variables, in which the next level or another category counts as 1",
+}
 
 
 class Finding(NamedTuple):
@@ -26,17 +35,17 @@ def findings(run: "Run") -> list[Finding]:
 
 
 def overview(summary: dict[str, Any]) -> str:
-    extent = "the whole space" if summary["complete"] else "part of the space"
-    better = "Lower" if summary["direction"] == "minimize" else "Higher"
-    return (
-        f"{counted(summary['points'], 'point')}, {extent} of {summary['space']}. "
-        f"{better} {summary.get('fitness_column') or 'fitness'} is better."
-    )
+    extent = "the whole" if summary["complete"] else "part of the"
+    better = "lower" if summary["direction"] == "minimize" else "higher"
+    column = summary.get("fitness_column") or "fitness"
+    named = column.casefold() != "fitness"
+    fitness = f"Fitness is “{wording.shortened(column, 60)}”, and {better}" if named else better.title()
+    return f"{counted(summary['points'], 'point')}, {extent} space ({summary['space']}). {fitness} is better."
 
 
 def hardest_trap(plops: pa.Table) -> int | None:
-    """The row of the PLOP whose basin size times the step out of it is largest. A global optimum is no trap."""
-    hardness = to_numpy(plops["basin_size"]) * to_numpy(plops["out_step"])
+    """The row of the PLOP with the largest product of basin size and barrier, as in the query `traps`."""
+    hardness = to_numpy(plops["basin_size"]) * to_numpy(plops["barrier"])
     return int(hardness.argmax()) if hardness.any() else None
 
 
@@ -47,31 +56,34 @@ def trap_barriers(plops: pa.Table) -> Floats:
 
 def _peaks(run: "Run") -> Finding:
     summary = run.summary
-    found, expected = counted(summary["plops"], "peak"), summary["expected_peaks"]
-    strict = summary["strict_local_optima"]
-    detail = (
-        f"plopnet found {counted(summary['plops'], 'PLOP')}: points at which uphill walks need a longer step."
-    )
-    if summary["local_optima"] != summary["plops"] or strict != summary["plops"]:
-        detail += (
-            f" By the usual test, {summary['local_optima']:,} of the points have no fitter neighbour"
-            f"{'' if summary['complete'] else ' among those known'}, and {strict:,} no equal one either."
-        )
-    reason = summary["confidence_method"].rpartition(": ")[2].rstrip(".")
+    count, expected, found = summary["plops"], summary["expected_peaks"], _found(summary)
+    peaks, reason = counted(count, "peak"), summary["confidence_method"].rpartition(": ")[2].rstrip(".")
     if expected is None:
-        return Finding(
-            f"{found}, not confirmed", f"{detail} There is no estimate of how many are real ({reason})."
-        )
+        return Finding(f"{peaks}, unconfirmed", f"{found} How many are real is not known ({reason}).")
     confidence = to_numpy(run.plops["confidence"])
-    if np.isin(confidence, (0, 1)).all():
-        real = "all real" if expected == summary["plops"] > 1 else f"{expected:,.0f} real"
-        headline = found if expected == summary["plops"] == 1 else f"{found}, {real}"
-        return Finding(headline, f"{detail} The count of real peaks is exact, as {reason}.")
+    if np.isin(confidence, (0, 1)).all() and not summary["confidence_method"].startswith("Estimated"):
+        real = f", {expected:,.0f} of them real" if expected < count else ", all real" * (count > 1)
+        return Finding(peaks + real, f"{found} There is no doubt which are real, as {reason}.")
     return Finding(
-        f"{found}, about {expected:,.0f} real",
-        f"{detail} An unmeasured neighbour may hide a way up; {np.count_nonzero(confidence > LIKELY):,} "
-        "of the PLOPs are more likely real than not.",
+        f"{peaks}, about {expected:,.0f} of them real",
+        f"{found} An unmeasured neighbour may be fitter: {np.count_nonzero(confidence > SURE):,} of the PLOPs "
+        f"are real with a chance above {SURE:.0%}, and {np.count_nonzero(confidence <= LIKELY):,} probably not.",
     )
+
+
+def _found(summary: dict[str, Any]) -> str:
+    count, optima, strict = (summary[key] for key in ("plops", "local_optima", "strict_local_optima"))
+    text = (
+        "A peak here is a PLOP: a potential local optimum, which takes a longer step to leave than to reach."
+    )
+    if not count == optima == strict:
+        text += (
+            f" Points with no fitter neighbour{'' if summary['complete'] else ' in the sample'}: {optima:,}"
+        )
+        text += (
+            "." if strict == optima else f", of which {optima - strict:,} have an equal one, as on a plateau."
+        )
+    return text
 
 
 def _best(summary: dict[str, Any]) -> Finding:
@@ -101,26 +113,25 @@ def _funnels(run: "Run") -> Finding:
 def _trap(run: "Run") -> Finding:
     row = hardest_trap(run.plops)
     if row is None:
-        return Finding("No trap", "Every PLOP is a best point.")
+        return Finding("No trap", "There is no PLOP below the best fitness.")
     trap = run.plops.slice(row, 1).to_pylist()[0]
-    doubt = trap["confidence"] is not None and trap["confidence"] <= LIKELY
-    return Finding(
-        f"The hardest trap is PLOP #{row + 1}",
+    detail = (
         f"{wording.point(trap['point'])} has fitness {wording.fitness(trap['fitness'])}. Its basin holds "
-        f"{percent(trap['basin_size'] / run.summary['points'])} of the points, and the nearest fitter point "
-        f"is a step of {number(trap['out_step'])} away."
-        + (" It is probably no peak of the whole space." if doubt else ""),
+        f"{percent(trap['basin_size'] / run.summary['points'])} of the points, and getting from it to the "
+        f"best point takes a step of {number(trap['barrier'])}."
     )
+    if trap["confidence"] is not None and trap["confidence"] <= LIKELY:
+        detail += " A fitter neighbour probably lies outside the sample."
+    return Finding(f"The hardest trap is PLOP #{row + 1}", detail)
 
 
 def _step_size(run: "Run") -> Finding:
     barriers = trap_barriers(run.plops)
     if not len(barriers):
-        return Finding(
-            "No long step is needed", "Every uphill walk reaches a best point without meeting another peak."
-        )
-    half = barriers[(len(barriers) - 1) // 2]
-    detail = "With steps up to that size, a search that only goes uphill can get there from every PLOP."
-    if half < barriers[-1]:
-        detail += f" Steps of {number(half)} are enough from {percent(np.mean(barriers <= half))} of the lesser ones."
+        return Finding("No barrier", "No walk meets a lesser PLOP on its way to a best point.")
+    detail = "With steps up to that size, a search that only ever improves can get there from every PLOP."
+    if len(shorter := barriers[barriers < barriers[-1]]):
+        step = shorter[min(len(barriers) // 2, len(shorter) - 1)]  # the median, unless that is the largest
+        detail += f" Steps of {number(step)} will do from {percent(np.mean(barriers <= step))} of the traps."
+    detail += f" A step is {STEPS[run.manifest['space']['kind']]}."
     return Finding(f"Steps of {number(barriers[-1])} reach the best point", detail)

@@ -42,6 +42,6 @@ def shortened(text: str, width: int) -> str:
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
-def point(text: str, width: int = 48) -> str:
+def point(text: str, width: int = 120) -> str:
     """A point with its real coordinates rounded."""
     return shortened(_LONG_DECIMAL.sub(lambda match: f"{float(match[0]):.4g}", text), width)

@@ -31,7 +31,7 @@ def basin_sizes(run: marks.Drawable) -> Figure:
                 basins[own], fitness[own], "o", color=marks.funnel_colour(funnel), markeredgewidth=0, **look
             )
         for row in sorted({0, hardest_trap(subject.run.plops) or 0}):
-            marks.tag(axes, f"#{row + 1}", (basins[row], fitness[row]), 2)
+            marks.tag(axes, f"#{row + 1}", (basins[row], fitness[row]), -2.5 if row else 2.5)
         log_scale(axes, "x")
         axes.set(xlabel="Points in the basin", ymargin=0.1)
         marks.fitness_upwards(axes, subject)
@@ -58,7 +58,8 @@ def _draw_histograms(axes: Axes, steps: Floats, of_plops: Floats) -> None:
     bins = np.arange(0.5, steps.max() + 1) if whole else np.linspace(0, steps.max(), MAX_BARS + 1)
     for label, values, colour in (("All points", steps, "#c5cad1"), ("PLOPs", of_plops, COLOURS[0])):
         counts = np.histogram(values, bins)[0]
-        axes.bar((bins[1:] + bins[:-1]) / 2, counts, 0.85 * np.diff(bins), color=colour, label=label)
+        if len(values):
+            axes.bar((bins[1:] + bins[:-1]) / 2, counts, 0.85 * np.diff(bins), color=colour, label=label)
     log_scale(axes, "y")
     axes.set_ylim(0.6, 3 * len(steps))
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=whole, min_n_ticks=1))
@@ -66,7 +67,7 @@ def _draw_histograms(axes: Axes, steps: Floats, of_plops: Floats) -> None:
 
 
 def reach(run: marks.Drawable) -> Figure:
-    """The share of the lesser PLOPs from which steps up to a given size reach a best point."""
+    """The share of the traps, the lesser PLOPs, from which steps up to a given size reach a best point."""
     subject = Subject.of(run)
     with drawing(*marks.HALF) as figure:
         axes = figure.subplots()
@@ -76,7 +77,7 @@ def reach(run: marks.Drawable) -> Figure:
 
 def draw_reach(axes: Axes, subjects: list[Subject], looks: list[dict[str, str]]) -> None:
     curves = [trap_barriers(subject.run.plops) for subject in subjects]
-    axes.set(xlabel="Largest step allowed", ylabel="PLOPs that reach the best point")
+    axes.set(xlabel="Largest step allowed", ylabel="Traps that reach the best point")
     if not any(map(len, curves)):
         return marks.say(axes, "Every PLOP is a best point")
     end = 1.08 * max(curve.max(initial=0) for curve in curves)

@@ -64,6 +64,7 @@ def compare_degrees(runs: Sequence[marks.Drawable]) -> Figure:
                     axes.plot(*curve, marker="." if len(curve[0]) < 5 else "", **_look(at))
             if not axes.lines:
                 marks.say(axes, "No edges")
+        figure.axes[0].set_xlim(0.75, 1.4 * max(10, *(subject.summary["plops"] for subject in subjects)))
         _name_curves(figure, subjects)
         return figure
 

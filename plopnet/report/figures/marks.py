@@ -1,5 +1,6 @@
 """What the figures of a run have in common: funnel colours, the fitness axis, legends."""
 
+import math
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -46,15 +47,15 @@ def fitness_upwards(axes: Axes, subject: Subject) -> None:
 
 
 def tag(axes: Axes, text: str, at: tuple[float, float], lift: float) -> None:
-    """A small label `lift` points above a mark, on a ground that keeps it clear of lines."""
+    """A small label `lift` points above a mark, or below if negative, on a ground that keeps it clear of lines."""
     ground = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.6}
     axes.annotate(
         text,
         at,
-        (0, lift + 2),
+        (0, lift + math.copysign(2, lift)),
         textcoords="offset points",
         ha="center",
-        va="bottom",
+        va="bottom" if lift > 0 else "top",
         fontsize=7.5,
         color=INK,
         bbox=ground,
@@ -65,4 +66,4 @@ def tag(axes: Axes, text: str, at: tuple[float, float], lift: float) -> None:
 def say(axes: Axes, text: str) -> None:
     """Stand in for a plot that has nothing to show."""
     axes.text(0.5, 0.5, text, ha="center", va="center", color=GREY, transform=axes.transAxes)
-    axes.set(xticks=[], yticks=[])
+    axes.tick_params(which="both", left=False, bottom=False, labelleft=False, labelbottom=False)

@@ -17,10 +17,13 @@ from plopnet.errors import PlopnetError
 from plopnet.report.figures import marks
 from plopnet.report.style import GREY, INK, drawing
 from plopnet.report.subject import Subject
+from plopnet.runs import wording
 from plopnet.runs.findings import LIKELY, hardest_trap
 
 NODES, MAX_NODES = 50, 500
 LABELLED = 10
+SHORT_POINT = 6
+CROWDED = 6  # the range of fitness drawn, over that of its better half
 SIDE_EDGES = 2  # per node, besides its busiest
 SMALLEST, LARGEST = 3.5, 24.0  # diameters, in points
 BARRIER_SHADES = LinearSegmentedColormap.from_list("barrier", ["#b9c2cc", "#11161c"])
@@ -35,17 +38,19 @@ def temperature_network(run: marks.Drawable, nodes: int = NODES) -> Figure:
     edges = _Edges.among(subject, rows)
     basins = subject.column("basin_size")[rows]
     sizes = np.maximum(LARGEST * np.sqrt(basins / basins.max()), SMALLEST)
-    labelled = (rows < LABELLED) | (rows == hardest_trap(subject.run.plops))
-    widths = np.maximum(0.75 * sizes, 15 * labelled) + 2
+    labels = _labels(subject, rows)
+    widths = np.maximum(1.1 * sizes, [5 * max(map(len, label.split("\n"))) for label in labels]) + 2
     places = np.column_stack([_columns(edges, widths), subject.column("fitness")[rows]])
     with drawing(7.5, 4.3 if len(rows) > 3 else 2.6) as figure:
         axes = figure.subplots()
         keys = _draw_nodes(axes, subject, rows, places, sizes) + _draw_edges(axes, edges, places)
-        for row, place, size in zip(rows[labelled], places[labelled], sizes[labelled], strict=True):
-            marks.tag(axes, f"#{row + 1}", place, size / 2)
-        axes.set(xticks=[], xlim=(-0.03, 1.03), ymargin=0.1 if len(rows) > 3 else 0.25)
+        for label, place, size in zip(labels, places, sizes, strict=True):
+            if label:
+                marks.tag(axes, label, place, size / 2)
+        axes.set(xticks=[], xlim=(-0.03, 1.03), ymargin=0.12 if len(rows) > 3 else 0.3)
         axes.spines["bottom"].set_visible(False)
         marks.fitness_upwards(axes, subject)
+        _stretch_the_top(axes, places[:, 1])
         if len(rows) < subject.summary["plops"]:
             axes.set_title(f"{len(rows)} of {subject.summary['plops']:,} PLOPs", loc="right", color=GREY)
         marks.legend_below(figure, keys)
@@ -61,6 +66,14 @@ def _important(subject: Subject, count: int) -> Array:
     priority[np.unique(subject.column("funnel"), return_index=True)[1]] = -1
     priority[hardest_trap(subject.run.plops) or 0] = -1
     return np.sort(np.argsort(priority, kind="stable")[:count])
+
+
+def _labels(subject: Subject, rows: Array) -> list[str]:
+    """The best PLOPs and the hardest trap get their numbers, and their points where those are short."""
+    named = {*rows[rows < LABELLED], hardest_trap(subject.run.plops) or 0}
+    points = {row: wording.point(subject.run.plops["point"][row].as_py()) for row in named}
+    short = max(map(len, points.values())) <= SHORT_POINT
+    return [f"#{row + 1}" + f"\n{points[row]}" * short if row in named else "" for row in rows]
 
 
 @dataclass(frozen=True)
@@ -108,6 +121,22 @@ def _columns(edges: _Edges, widths: Floats) -> Floats:
     return columns
 
 
+def _stretch_the_top(axes: Axes, fitness: Floats) -> None:
+    """Where a few poor PLOPs would press the rest into a band, space the axis like a logarithm."""
+    best, gaps = fitness[0], np.abs(fitness - fitness[0])
+    unit = np.median(gaps) / 2
+    if not 0 < 2 * CROWDED * unit < gaps.max():
+        return
+    axes.set_yscale(
+        "function", functions=(lambda y: np.arcsinh((y - best) / unit), lambda y: best + unit * np.sinh(y))
+    )
+    ticks = best + unit * np.sinh(np.linspace(0, np.arcsinh((fitness[-1] - best) / unit), 7))
+    decimals = np.ceil(0.4 - np.log10(np.abs(np.gradient(ticks)))).astype(int)
+    ticks = np.array([round(tick, places) for tick, places in zip(ticks, decimals, strict=True)])
+    axes.set_yticks(ticks, [wording.number(tick, 12) for tick in ticks])
+    axes.set_ylabel(f"{axes.get_ylabel()}, stretched near the best")
+
+
 def _draw_nodes(axes: Axes, subject: Subject, rows: Array, places: Floats, sizes: Floats) -> list[Line2D]:
     colours = np.array([marks.funnel_colour(funnel) for funnel in subject.column("funnel")[rows]])
     confidence = subject.run.plops["confidence"]
@@ -116,7 +145,9 @@ def _draw_nodes(axes: Axes, subject: Subject, rows: Array, places: Floats, sizes
     )
     faces, rims = np.where(doubtful, "white", colours), np.where(doubtful, colours, "white")
     axes.scatter(*places.T, s=sizes**2, c=faces, edgecolors=rims, linewidths=0.7 + 0.4 * doubtful, zorder=3)
-    hollow = [marks.dot_key("Probably no real peak", color=INK, fillstyle="none")] if doubtful.any() else []
+    hollow = (
+        [marks.dot_key("Probably not a real peak", color=INK, fillstyle="none")] if doubtful.any() else []
+    )
     return marks.funnel_keys(subject) + hollow
 
 

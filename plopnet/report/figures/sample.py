@@ -13,13 +13,14 @@ from plopnet.analysis.numbers import spread_ids
 from plopnet.arrow import to_numpy
 from plopnet.errors import PlopnetError
 from plopnet.report.figures import marks
-from plopnet.report.style import COLOURS, GREY, INK, drawing, log_scale
+from plopnet.report.style import GREY, INK, drawing, log_scale
 from plopnet.report.subject import Subject
 from plopnet.runs.findings import hardest_trap
 
 MAPPED_POINTS = 30_000
 MAPPED_PLOPS = 300
 BANDS = 16
+BARS = 30
 
 
 def sampler_trace(run: marks.Drawable) -> Figure:
@@ -32,7 +33,7 @@ def sampler_trace(run: marks.Drawable) -> Figure:
     evaluations, size, factor = (
         to_numpy(subject.run.table("trace")[name]) for name in ("evaluations", "size", "log_factor")
     )
-    with drawing(7.5, 2.7) as figure:
+    with drawing(7.5, 2.4) as figure:
         growth, schedule, spread = figure.subplots(1, 3)
         growth.plot(evaluations, size, marker=".", markevery=[-1])
         growth.set(title="Distinct points", ylim=(0, None))
@@ -43,24 +44,13 @@ def sampler_trace(run: marks.Drawable) -> Figure:
         for axes in (growth, schedule):
             axes.set(xlabel="Evaluations", xlim=(0, None))
             axes.xaxis.set(major_locator=MaxNLocator(4, integer=True), major_formatter=EngFormatter(sep=""))
-        _draw_density(spread, subject)
-        marks.legend_below(figure, list(spread.lines))
+        _draw_fitness(spread, subject)
         return figure
 
 
-def _draw_density(axes: Axes, subject: Subject) -> None:
-    low, high, share, points = (
-        to_numpy(subject.run.table("density")[name]) for name in ("low", "high", "share", "points")
-    )
-    middle = low / 2 + high / 2
-    shown = np.isfinite(middle) & (points > 0)
-    look = {"marker": "." if shown.sum() < 40 else ""}
-    axes.plot(
-        middle[shown], points[shown] / points.sum(), color=COLOURS[2], label="Share of the sample", **look
-    )
-    axes.plot(middle[shown], share[shown], color=GREY, label="Share of the space, estimated", **look)
-    log_scale(axes, "y")
-    axes.set(title="Fitness bins", xlabel="Fitness")
+def _draw_fitness(axes: Axes, subject: Subject) -> None:
+    axes.hist(to_numpy(subject.run.points["fitness"]), BARS, rwidth=0.85)
+    axes.set(title="Points by fitness", xlabel="Fitness")
     axes.xaxis.set_major_locator(MaxNLocator(4))
 
 
@@ -72,6 +62,7 @@ def contour_map(run: marks.Drawable) -> Figure:
             f"A map takes real vectors in 2-D, not {subject.summary['space']}. Choose another figure."
         )
     with drawing(7.5, 5.2) as figure:
+        figure.set_layout_engine("compressed")
         axes = figure.subplots()
         _draw_ground(axes, subject)
         keys = _draw_plops(axes, subject)
@@ -81,11 +72,11 @@ def contour_map(run: marks.Drawable) -> Figure:
 
 
 def _draw_ground(axes: Axes, subject: Subject) -> None:
-    """Each shade covers as many points as any other, so that a few extreme values hide nothing."""
+    """Shades part at quantiles, closer together among the fit, so that extreme values hide nothing."""
     landscape = subject.run.landscape
     ids = np.union1d(spread_ids(len(landscape), MAPPED_POINTS), subject.column("id")[:MAPPED_PLOPS])
     points, fitness = landscape.points[ids], landscape.fitness[ids]
-    levels = np.unique(np.quantile(fitness, np.linspace(0, 1, BANDS + 1)))
+    levels = np.unique(fitness[(np.linspace(0, 1, BANDS + 1) ** 2 * (len(ids) - 1)).astype(int)])
     unit = (points - points.min(axis=0)) / np.where(np.ptp(points, axis=0), np.ptp(points, axis=0), 1)
     if len(levels) < 2 or np.linalg.matrix_rank(unit - unit[0], tol=1e-6) < 2:  # no area to shade
         axes.plot(*points.T, ".", color=GREY, rasterized=True)

@@ -28,6 +28,7 @@ def degree_distributions(run: marks.Drawable) -> Figure:
             axes.plot(degrees, shares, "o", color=COLOURS[0], markersize=3, markeredgewidth=0)
             _draw_fits(axes, subject, graph)
             axes.set_ylim(0.5 / subject.summary["plops"], 1.4)
+        figure.axes[0].set_xlim(0.75, 1.4 * max(subject.summary["plops"], 10))
         if any(subject.fits.values()):
             fits = [
                 Line2D([], [], label="Exponential fit", **EXPONENTIAL),
@@ -38,7 +39,9 @@ def degree_distributions(run: marks.Drawable) -> Figure:
 
 
 def degree_panels(figure: Figure, graphs: list[str]) -> dict[str, Axes]:
-    panels = dict(zip(graphs, figure.subplots(1, len(graphs), sharey=True, squeeze=False)[0], strict=True))
+    panels = dict(
+        zip(graphs, figure.subplots(1, len(graphs), sharex=True, sharey=True, squeeze=False)[0], strict=True)
+    )
     for graph, axes in panels.items():
         log_scale(axes, "x")
         log_scale(axes, "y")

@@ -9,9 +9,9 @@ from matplotlib.ticker import MaxNLocator
 
 from plopnet.errors import PlopnetError
 from plopnet.report.figures import marks
+from plopnet.report.points import point_label
 from plopnet.report.style import GREY, INK, drawing
 from plopnet.report.subject import Subject
-from plopnet.runs import wording
 
 LEAVES, MAX_LEAVES = 20, 500
 LABEL_WIDTH = 34
@@ -36,7 +36,7 @@ def barrier_tree(run: marks.Drawable, by: str = "step", leaves: int = LEAVES) ->
                 MaxNLocator(integer=not any((peak["step"] or 0) % 1 for peak in peaks))
             )
         else:
-            axes.set_xlabel(f"{subject.fitness_label} of each peak, and of the pass where branches join")
+            axes.set_xlabel(f"{subject.fitness_label}: peaks, and the passes where they join")
             axes.xaxis.set_inverted(not subject.minimize)
         if len(peaks) < len(tree):
             axes.set_title(f"The best {len(peaks)} of {len(tree):,} peaks", loc="right", color=GREY)
@@ -74,12 +74,11 @@ def _draw_branches(axes: Axes, peaks: list[Peak], by: str) -> None:
     joins = [peak["step" if by == "step" else "saddle_fitness"] for peak in peaks]
     tips = [_tip(peak, by) for peak in peaks]
     furthest = max((x for x in joins + tips if x is not None), key=lambda x: abs(x - tips[0]))
-    edge = furthest + 0.04 * (furthest - tips[0])
+    corners = []  # of one broken line, so that branches which coincide look no heavier
     for line, (peak, tip, join) in enumerate(zip(peaks, tips, joins, strict=True)):
-        if join is None:
-            axes.plot([tip, edge], [line, line], color=INK, linewidth=1)
-        else:
-            axes.plot([tip, join, join], [line, line, line_of[peak["parent"]]], color=INK, linewidth=1)
+        end = furthest + 0.04 * (furthest - tips[0]) if join is None else join
+        corners += [(tip, line), (end, line), (end, line_of.get(peak["parent"], line)), (np.nan, np.nan)]
+    axes.plot(*np.transpose(corners), color=INK, linewidth=1)
 
 
 def _draw_leaves(axes: Axes, subject: Subject, peaks: list[Peak], by: str) -> None:
@@ -89,7 +88,7 @@ def _draw_leaves(axes: Axes, subject: Subject, peaks: list[Peak], by: str) -> No
         row = min(int(np.searchsorted(ids, peak["peak"])), len(ids) - 1)
         is_plop = ids[row] == peak["peak"]
         place = f"#{row + 1}" if is_plop else ""
-        labels.append(f"{wording.point(peak['point'], LABEL_WIDTH)} {place:>3}")
+        labels.append(f"{point_label(subject.run, peak['point'], LABEL_WIDTH)} {place:>3}")
         colours.append(marks.funnel_colour(funnels[row]) if is_plop else GREY)
     axes.scatter([_tip(peak, by) for peak in peaks], range(len(peaks)), c=colours, s=22, zorder=3)
     axes.set_yticks(range(len(peaks)), labels, fontsize=7.5, family="monospace")
