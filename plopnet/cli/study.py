@@ -46,6 +46,11 @@ class _Several(click.ParamType):  # type: ignore[type-arg]
 @uri_option
 @click.option("--table", metavar="NAME", help="The table to print, such as runs.  [default: the first]")
 @click.option("--quick", is_flag=True, default=None, help="A paper's study, with fewer repeats.")
+@click.option(
+    "--restart-trials",
+    type=int,
+    help="lunacek-2008: the trials of each setting with restarts.  [default: --trials]",
+)
 @click.option("--n", type=int, help="khor-2012: the number of bits.  [default: 16]")
 @click.option(
     "--network",

@@ -23,9 +23,9 @@ _LEGEND = {
     "ENUM": "whole space (ENUM)",
     "AWL": "Wang-Landau (AWL)",
     "RAND": "uniform (RAND)",
-    "dyna": "drawn once (dyna)",
-    "rand": "drawn at each visit (rand)",
-    "combi": "and the nearest remembered (combi)",
+    "dyna": "points drawn once (dyna)",
+    "rand": "at each visit (rand)",
+    "combi": "at each visit, nearest remembered (combi)",
 }
 _AXES = {
     "evaluations": "Evaluations",
@@ -38,9 +38,9 @@ _AXES = {
     "density": "Link density",
     "clustering": "Clustering",
     "path_length": "Mean path length",
-    "random_path_length": "Path length of a random graph (ER)",
-    "degree_cv": "All edges",
-    "on_walk_degree_cv": "On-walk edges only",
+    "random_path_length": "The same in a random graph",
+    "degree_cv": "Degree CV, all edges",
+    "on_walk_degree_cv": "Degree CV, on-walk edges only",
     "false_positives": "False positives",
     "false_negatives": "False negatives",
     "plop_overlap": "Overlap with the exact PLOPs",
@@ -76,6 +76,8 @@ def _means(figure: Figure, rows: Rows, bars: bool = True, shared: bool = False, 
     for axes, (metric, part) in zip(panels, metrics.items(), strict=True):
         _grouped(axes, part, bars)
         axes.set_ylabel(_AXES[metric])
+    for axes in panels if bars else ():
+        axes.set_ylim(bottom=0)
     _legend(
         figure,
         rows,
@@ -95,8 +97,6 @@ def _grouped(axes: Axes, rows: Rows, bars: bool) -> None:
         axes.vlines(x, _values(part, "low"), _values(part, "high"), color="black", linewidth=1, zorder=3)
     axes.set_xticks(range(len(problems)), problems, fontsize=8)
     axes.set_xlim(-0.55, len(problems) - 0.45)
-    if bars:
-        axes.set_ylim(bottom=0)
     if axes.get_ylim()[1] > 20_000:
         axes.yaxis.set_major_formatter(EngFormatter(sep=""))
 
@@ -177,11 +177,11 @@ PLOTS = [
     _plot(4, _means, 9),
     _plot(5, _means, 7.5),
     _plot(6, partial(_means, bars=False), 7),
-    _plot(7, _means, 7.5),
+    _plot(7, _means, 8.5),
     _plot(8, _scatter, 9),
     _plot(9, partial(_means, columns=2), 7.5, 5.6),
     _plot(10, _degrees, 9, 3.8),
     _plot(11, partial(_means, shared=True), 7.5),
     _plot(12, _means, 9),
-    _plot(13, _means, 7.5),
+    _plot(13, _means, 8.5),
 ]

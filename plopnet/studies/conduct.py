@@ -13,6 +13,7 @@ from plopnet.studies.executors import run_here, run_on
 from plopnet.studies.plans import PAPERS, Plan, is_study_file, plan_of, read_study_file
 from plopnet.studies.results import RECORD, Study, read_record, save_study, study_folder
 
+_SWITCHES = ("keep", "quick", "measures", "minimize", "confidence", "known_bins")
 _ARRANGEMENTS = ("workspace", "scheduler", "replace", "load", "uri")  # not for a file to decide
 
 
@@ -26,6 +27,10 @@ def conduct(given: Any, options: dict[str, Any]) -> Study:
         for name in stated.keys() & _ARRANGEMENTS:
             raise PlopnetError(f"{files[0]} cannot set {name}. Give --{name} with the command instead.")
         options = stated | options
+    for name in options.keys() & _SWITCHES:
+        values = options[name] if isinstance(options[name], list | tuple) else [options[name]]
+        if not all(value in (True, False) for value in values):
+            raise PlopnetError(f"{name} cannot be {options[name]!r}. Use true or false, without quotes.")
     return _conduct(sources, **options)
 
 

@@ -14,10 +14,12 @@ from plopnet.landscapes.problems.arguments import is_file
 from plopnet.landscapes.samplers import SamplingOptions
 from plopnet.landscapes.tables import TableOptions
 from plopnet.search.options import whole_number
-from plopnet.studies.parcels import Parcel
+from plopnet.studies.parcels import INSTANCE_SEED, Parcel, pack
 
 MAX_CELLS = 100_000
+MAX_SEED = 2**62
 
+_SEVERAL = (list, tuple, range, np.ndarray)
 _WHOLE = ("point", "ignore", "categorical", "start")  # a list of these is one value, not an axis
 _TABLE = {field.name for field in fields(TableOptions)}
 _SAMPLING = {field.name for field in fields(SamplingOptions)}
@@ -41,7 +43,7 @@ class Grid:
     groups: list[Group]
 
     @classmethod
-    def of(cls, sources: list[Any], options: Settings, seeds: range, searching: bool) -> Self:
+    def of(cls, sources: list[Any], options: Settings, seeds: list[int], searching: bool) -> Self:
         options = dict(options)
         space = options.pop("space", None)
         axes = {name: _axis(name, value) for name, value in options.items()}
@@ -63,9 +65,14 @@ def check_count(cells: int) -> None:
         )
 
 
-def seed_range(first: Any, count: Any) -> range:
-    first = whole_number("seed", first, 0, 2**62)
-    return range(first, first + whole_number("seeds", count, 1, MAX_CELLS))
+def seeds_of(seeds: Any, first: Any) -> list[int]:
+    """The seeds that are listed, or so many from the first."""
+    if not isinstance(seeds, _SEVERAL):
+        first = whole_number("seed", 0 if first is None else first, 0, MAX_SEED)
+        return list(range(first, first + whole_number("seeds", seeds, 1, MAX_CELLS)))
+    if first is not None:
+        raise PlopnetError("seeds is a list, so there is no first one to set. Leave seed out.")
+    return list(dict.fromkeys(whole_number("seeds", seed, 0, MAX_SEED) for seed in _axis("seeds", seeds)))
 
 
 def expand(source: Any) -> list[Any]:
@@ -78,7 +85,7 @@ def expand(source: Any) -> list[Any]:
 
 
 def _axis(name: str, value: Any) -> list[Any]:
-    several = isinstance(value, list | tuple | range | np.ndarray)
+    several = isinstance(value, _SEVERAL)
     check_count(len(value) if several else 1)
     values = [
         item.item() if isinstance(item, np.generic) else item for item in (value if several else [value])
@@ -90,18 +97,16 @@ def _axis(name: str, value: Any) -> list[Any]:
 
 
 def _packed(
-    sources: list[Any], space: Any, searching: bool, reading: Settings, seeds: range
+    sources: list[Any], space: Any, searching: bool, reading: Settings, seeds: list[int]
 ) -> dict[str, dict[int, Parcel]]:
     """By each source's label, its instance for each seed."""
     packed: dict[str, dict[int, Parcel]] = {}
     spaced = [callable(source) or bool(re.search(r"\.py:\w+$", str(source))) for source in sources]
     for source, needs_space in zip(sources, spaced, strict=True):
-        parcel = Parcel.of(source, space if needs_space or not any(spaced) else None, searching, reading)
+        parcel = pack(source, space if needs_space or not any(spaced) else None, searching, reading)
         label, instances = parcel.label, dict.fromkeys(seeds, parcel)
-        if isinstance(parcel.source, str) and ",seed=" in label and "seed" not in source.lower():
-            spellings = {seed: re.sub(r",seed=\d+", f",seed={seed}", label) for seed in seeds}
-            instances = {seed: Parcel.of(text, None, searching, {}) for seed, text in spellings.items()}
-            label = re.sub(r",seed=\d+", "", label)
+        if isinstance(parcel.source, str) and INSTANCE_SEED.search(label) and "seed" not in source.lower():
+            label, instances = INSTANCE_SEED.sub("", label), {seed: parcel.seeded(seed) for seed in seeds}
         if label in packed and packed[label][seeds[0]].digest != instances[seeds[0]].digest:
             label = f"{label} ({len(packed) + 1})"
         packed[label] = instances

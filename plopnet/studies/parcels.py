@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import os
+import re
 import sys
 import tempfile
 from contextlib import suppress
@@ -21,6 +22,7 @@ from plopnet.runs.options import Options
 from plopnet.runs.sources import Source
 
 PROBES = 16
+INSTANCE_SEED = re.compile(r",seed=\d+")
 
 
 @dataclass
@@ -31,22 +33,30 @@ class Parcel:
     threadsafe: bool = True
     is_table: bool = False
 
-    @classmethod
-    def of(cls, given: Any, space: Any, minimize: bool, table_options: dict[str, Any]) -> "Parcel":
-        """`minimize` is the direction of a function, which has none of its own."""
-        problem = as_problem(given, space)
-        if problem is None:
-            table = Source(given, Options.of(table_options))
-            packed = TableFile if table.path else cls
-            return packed(table.path or given, table.label, table.digest, is_table=True)
-        if isinstance(problem, FunctionProblem):
-            problem = as_problem(problem, minimize=minimize) if space is not None else problem
-            label = given if isinstance(given, str) else problem.spec  # type: ignore[union-attr]
-            return Function(problem, label, _fingerprint(problem), threadsafe=False)  # type: ignore[arg-type]
-        # Text builds the problem anew wherever it lands, unless it names a file.
-        by_text = isinstance(given, str) and problem.digest == _hash(problem.spec)
-        digest = digest_of([problem.digest, problem.spec, problem.minimize])
-        return cls(given if by_text else problem, problem.spec, digest, problem.threadsafe)
+    def seeded(self, seed: int) -> "Parcel":
+        """Another instance of a problem that has a seed."""
+        spec = INSTANCE_SEED.sub(f",seed={seed}", self.label)
+        return Parcel(spec, spec, digest_of(spec), self.threadsafe)
+
+
+def pack(given: Any, space: Any, minimize: bool, table_options: dict[str, Any]) -> Parcel:
+    """`minimize` is the direction of a plain function, which has none of its own."""
+    problem = as_problem(given, space, None if space is None else minimize)
+    if problem is None:
+        table = Source(given, Options.of(table_options))
+        if table.path:
+            return TableFile(
+                table.path, table.label, digest_of([table.digest, table.path.name]), is_table=True
+            )
+        return Parcel(given, table.label, table.digest, is_table=True)
+    if isinstance(problem, FunctionProblem):
+        label = given if isinstance(given, str) else problem.spec
+        return Function(problem, label, _fingerprint(problem), threadsafe=False)
+    if isinstance(given, str) and problem.digest == hashlib.sha256(problem.spec.encode()).hexdigest():
+        # Its text says all, and builds it anew wherever it lands.
+        return Parcel(problem.spec, problem.spec, digest_of(problem.spec), problem.threadsafe)
+    digest = digest_of([problem.digest, problem.spec, problem.minimize])
+    return Parcel(problem, problem.spec, digest, problem.threadsafe)
 
 
 class TableFile(Parcel):
@@ -86,7 +96,12 @@ class Function(Parcel):
     def _arrive(cls, problem: bytes, label: str, digest: str) -> Self:
         import cloudpickle
 
-        return cls(cloudpickle.loads(problem), label, digest, threadsafe=False)
+        try:
+            return cls(cloudpickle.loads(problem), label, digest, threadsafe=False)
+        except ImportError as error:
+            raise PlopnetError(
+                f"A worker lacks {error.name}, which {label} needs. Install it there."
+            ) from error
 
 
 def _own_modules(function: Any) -> list[ModuleType]:
@@ -112,7 +127,3 @@ def _fingerprint(problem: FunctionProblem) -> str:
             Path(inspect.getfile(function)).read_bytes().hex() if from_file else inspect.getsource(function)
         )
     return digest_of([problem.spec, problem.space.describe(), problem.minimize, code, values.tolist()])
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()

@@ -13,9 +13,10 @@ from typing import Any
 
 from plopnet.errors import PlopnetError, unknown
 from plopnet.runs.folder import digest_of
+from plopnet.runs.options import Options
 from plopnet.search.options import SearchOptions
 from plopnet.studies import run_grid, trial_grid
-from plopnet.studies.grid import Grid, expand, seed_range
+from plopnet.studies.grid import Grid, expand, seeds_of
 from plopnet.studies.results import Titled
 
 # Per paper, the module that has its TITLE and `tables(compute, **settings)`. Its namesake in `report` draws.
@@ -23,6 +24,7 @@ PAPERS = {"khor-2012": "khor", "lunacek-2008": "lunacek"}
 RUN_SEEDS = 10
 
 _SEARCH_ONLY = {"trials", *(field.name for field in fields(SearchOptions))} - {"budget", "seed"}
+_RUNS_ONLY = {*Options().describe(), *run_grid.EXTRAS} - {"budget", "seed", "space", "minimize"}
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ def _paper(name: str, options: dict[str, Any]) -> Plan:
     settings = dict(defaults)
     for key, value in options.items():
         if key not in defaults:
-            takes = ", ".join(f"--{known.replace('_', '-')}" for known in defaults)
-            raise PlopnetError(f"{name} has no use for --{key.replace('_', '-')}. It takes {takes}.")
+            takes = ", ".join(map(_flag, defaults))
+            raise PlopnetError(f"{name} has no use for {_flag(key)}. It takes {takes}.")
         settings[key] = value[0] if isinstance(value, list) and len(value) == 1 else value
     # Another number of repeats refines the same study, while another size is another one.
     sizes = [f"{key}{settings[key]}" for key in ("n", "size") if settings.get(key) != defaults.get(key)]
@@ -70,13 +72,14 @@ def _grid(given: list[Any], options: dict[str, Any]) -> Plan:
         ):
             raise unknown("built-in study", source, PAPERS)
     searching, options = bool(_SEARCH_ONLY & options.keys()), dict(options)
-    seeds = seed_range(options.pop("seed", 0), options.pop("seeds", 1 if searching else RUN_SEEDS))
+    seeds = seeds_of(options.pop("seeds", 1 if searching else RUN_SEEDS), options.pop("seed", None))
+    for key in sorted(options.keys() & _RUNS_ONLY) if searching else ():
+        raise PlopnetError(f"{_flag(key)} is for a grid of runs, and this is one of trials. Leave it out.")
     grid = Grid.of(sources, options, seeds, searching)
     labels = list(dict.fromkeys(group.labels["source"] for group in grid.groups))
     # The name leaves out the numbers of seeds and trials, so that raising one extends the same study.
     identity = [
-        [group.labels["source"], group.instances[seeds[0]].digest, group.settings | {"trials": None}]
-        for group in grid.groups
+        [group.instances[seeds[0]].digest, group.settings | {"trials": None}] for group in grid.groups
     ]
     name = (
         f"{re.findall(r'[A-Za-z0-9-]+', Path(labels[0]).name + ' study')[0][:30]}-{digest_of(identity)[:8]}"
@@ -89,6 +92,10 @@ def _grid(given: list[Any], options: dict[str, Any]) -> Plan:
     settings = {"sources": labels, "seed": seeds[0], "seeds": len(seeds), **values}
     kind, module = ("trials", trial_grid) if searching else ("runs", run_grid)
     return Plan(kind, name, f"A grid of {kind}", settings, partial(module.tables, grid=grid))
+
+
+def _flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
 
 
 def _distinct(values: list[Any]) -> Any:

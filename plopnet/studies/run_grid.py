@@ -31,7 +31,8 @@ class KeptCell(Cell):
 
     @property
     def run_name(self) -> str:
-        words = re.sub(r"[^\w.]+", "-", self.cargo.label.replace("=", ""), flags=re.ASCII)  # type: ignore[union-attr]
+        assert self.cargo
+        words = re.sub(r"[^\w.]+", "-", Path(self.cargo.label).name.replace("=", ""), flags=re.ASCII)
         return f"{self.study[:30]}-{words[-60:].strip('-')}-{self.key[:8]}"
 
     @property

@@ -86,7 +86,7 @@ def _in_text(outcomes: Outcomes) -> Iterator[Entry]:
     for problem in outcomes.problems:
         yield entry("share of the space sampled", problem, "AWL", "coverage", 0.6)
         for sample in SAMPLES:
-            yield entry("PLOPs", problem, sample, "plops", None)
+            yield entry("PLOPs", problem, sample, "plops", _optima(problem, sample))
             yield entry("true optima", problem, sample, "true_optima", _optima(problem, sample))
     for problem in outcomes.nks:
         for sample in SAMPLES:
