@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from plopnet.analysis.confidence.chances import Chances, estimate_chances
-from plopnet.analysis.confidence.pairs import OpenPairs, decided_pairs, open_pairs
+from plopnet.analysis.confidence.pairs import OpenPairs, count_moves, decided_pairs, open_pairs
 from plopnet.analysis.numbers import spread_ids
 from plopnet.arrays import Floats, Ids
 from plopnet.arrow import to_arrow
@@ -50,10 +50,10 @@ def estimate_confidence(landscape: Landscape, plops: Ids, seed: int = 0) -> Conf
         return exact
     if not landscape.fitter[-1]:
         return _no_estimate("no point is fitter than another")
-    decided = decided_pairs(landscape)
+    decided = decided_pairs(landscape, seed)
     if len(decided.peaks) < LEAST_PAIRS:
         return _no_estimate("the table has too few pairs of neighbours to test one on")
-    chances = estimate_chances(landscape, pairs, decided, seed)
+    chances = estimate_chances(landscape, pairs, decided)
     by_id = np.exp(np.bincount(pairs.peaks, chances.log_chance, len(landscape)))
     return Confidence(
         by_id[plops] * unbeaten,
@@ -69,7 +69,7 @@ def _no_estimate(reason: str) -> Confidence:
 def _coverage(landscape: Landscape, peaks: Ids) -> float:
     """The measured share of the neighbours of some peaks of every height."""
     ids = peaks[spread_ids(len(peaks), SURVEYED_PEAKS)]
-    moves = sum(len(landscape.space.moves(landscape.points[peak])) for peak in ids)
+    moves = sum(count_moves(landscape.space, landscape.points[peak]) for peak in ids)
     return len(landscape.index.neighbours(ids).values) / moves
 
 
@@ -83,6 +83,5 @@ def _suggest(landscape: Landscape, pairs: OpenPairs, chances: Chances, confidenc
     borders = np.bincount(pairs.rivals[doubtful], minlength=len(value))
     useful = np.flatnonzero(borders)
     best = useful[np.argsort(-value[useful], kind="stable")[:MAX_SUGGESTIONS]]
-    fitness = chances.height[best] * (-1 if landscape.minimize else 1)
-    numbers = (to_arrow(column) for column in (fitness, borders[best], value[best]))
+    numbers = (to_arrow(column) for column in (chances.fitness[best], borders[best], value[best]))
     return pa.Table.from_arrays([landscape.space.format(pairs.points[best]), *numbers], schema=SUGGESTIONS)

@@ -8,112 +8,93 @@ from typing import Self
 import numpy as np
 
 from plopnet.arrays import Array, Floats
-from plopnet.compute.spectra import rotate, symbol_products, transpose
 
 GRADES = 24  # how many classes of expected size the interactions of one order fall into
+PASS_LEVELS = 16  # sites with few symbols share a pass, up to so many combinations
+STRIP_PRODUCTS = 2**18  # a matrix product of this size stays in the cache, and BLAS gives it one thread
 
 
 @dataclass(frozen=True)
 class Basis:
-    """The product of one basis per site, each starting with the constant.
+    """The product of one basis per site, each starting with the constant."""
 
-    Long rows vectorise, so a transform does half of the sites, transposes, and does the rest.
-    The coefficients stay transposed.
-    """
-
-    halves: tuple[list[Array], list[Array]]
+    passes: list[Array]  # the matrix of one site, or of a few
     groups: Array  # per coefficient: its order · GRADES + its grade
 
     @classmethod
-    def learn(cls, values: Array, levels: list[int], measured: float = 1.0) -> Self:
-        """Give each site the contrasts along which the values vary most, so alike symbols go together.
+    def learn(cls, values: Array, levels: list[int], measured: float = 1.0) -> tuple[Self, Array]:
+        """Give each site the contrasts along which the values vary most, so that alike symbols go together.
 
-        `measured` is the share of cells that hold a value; the rest hold 0.
+        `measured` is the share of cells that hold a value; the rest hold 0. Also returns the coefficients.
         """
-        middle = min(
-            range(len(levels)), key=lambda cut: max(math.prod(levels[:cut]), math.prod(levels[cut:]))
-        )
-        turned = np.empty_like(values)
-        rows = math.prod(levels[:middle])
-        transpose(values.reshape(rows, -1), turned.reshape(-1, rows))
-        sites = _site_bases(values, levels[:middle], measured) + _site_bases(
-            turned, levels[middle:], measured
-        )
-        matrices = [matrix for matrix, _ in sites]
-        energies = [energy for _, energy in sites[middle:] + sites[:middle]]
-        return cls((_paired(matrices[:middle]), _paired(matrices[middle:])), _groups(energies))
+        passes, energies = [], []
+        for sites in _bundles(levels):
+            strips = _strips(values, math.prod(sites))
+            products = (strips.mT @ strips).sum(axis=0, dtype=np.float64)
+            found = [_contrasts(_of_site(products, sites, site), measured) for site in range(len(sites))]
+            passes.append(functools.reduce(np.kron, [matrix for matrix, _ in found]).astype(np.float32))
+            energies += [energy for _, energy in found]
+            values = (strips @ passes[-1]).ravel()
+        return cls(passes, _groups(energies)), values
 
-    def analyse(self, values: Array) -> Array:
-        """The coefficients of some values."""
-        return _transform(values, *self._forward)
-
-    def synthesise(self, coefficients: Array) -> Array:
-        """The values that have these coefficients."""
-        return _transform(coefficients, *self._backward)
-
-    @functools.cached_property
-    def _forward(self) -> list[list[Array]]:
-        return [[_padded(matrix) for matrix in half] for half in self.halves]
-
-    @functools.cached_property
-    def _backward(self) -> list[list[Array]]:
-        return [[_padded(matrix.T) for matrix in half] for half in reversed(self.halves)]
+    def weigh(self, values: Array, weights: Array, spare: Array) -> Array:
+        """Multiply each of the values' coefficients by its weight. The result is a row of `spare`."""
+        inverses = [matrix.T.copy() for matrix in self.passes]
+        for step, matrix in enumerate(self.passes + inverses):
+            if step == len(inverses):
+                values *= weights
+            strips, values = _strips(values, len(matrix)), spare[step % 2]
+            np.matmul(strips, matrix, out=values.reshape(strips.shape))
+        return values
 
 
-def _site_bases(values: Array, levels: list[int], measured: float) -> list[tuple[Floats, Floats]]:
-    """The contrasts of the leading sites."""
-    return [
-        _contrasts(symbol_products(values.reshape(math.prod(levels[:site]), count, -1)), measured)
-        for site, count in enumerate(levels)
-    ]
+def _strips(values: Array, count: int) -> Array:
+    """A stack of matrices with a column per symbol of the first site, which a pass thus moves to the end."""
+    return values.reshape(count, -1, _strip_length(len(values) // count, count)).transpose(1, 2, 0)
+
+
+@functools.cache
+def _strip_length(rest: int, count: int) -> int:
+    longest = min(rest, max(STRIP_PRODUCTS // count**2, 1))
+    return next(length for length in range(longest, 0, -1) if rest % length == 0)
+
+
+def _bundles(levels: list[int]) -> list[list[int]]:
+    bundles = [levels[:1]]
+    for count in levels[1:]:
+        if math.prod(bundles[-1]) * count > PASS_LEVELS:
+            bundles.append([])
+        bundles[-1].append(count)
+    return bundles
+
+
+def _of_site(products: Floats, sites: list[int], site: int) -> Floats:
+    """From the products between a bundle's combinations, those between one site's symbols."""
+    shape = math.prod(sites[:site]), sites[site], math.prod(sites[site + 1 :])
+    return np.einsum("aibajb->ij", products.reshape(shape + shape))
 
 
 def _contrasts(products: Floats, measured: float) -> tuple[Floats, Floats]:
     """A site's basis, and the logarithm of the energy along each of its vectors."""
-    count = len(products)
-    products[np.diag_indices(count)] *= measured  # a cell pairs with itself more often than with others
-    basis = np.linalg.qr(np.column_stack([np.ones(count), np.eye(count)[:, :-1]]))[0]
-    basis[:, 1:] = basis[:, 1:] @ np.linalg.eigh(basis[:, 1:].T @ products @ basis[:, 1:])[1]
-    energy = np.diag(basis.T @ products @ basis)
+    products = products * (1 - (1 - measured) * np.eye(len(products)))  # a cell always pairs with itself
+    basis = _helmert(len(products)).copy()
+    if len(products) > 2:
+        basis[:, 1:] = basis[:, 1:] @ np.linalg.eigh(basis[:, 1:].T @ products @ basis[:, 1:])[1]
+    energy = (basis * (products @ basis)).sum(axis=0)
     return basis, np.log(np.maximum(energy, 1e-4 * np.abs(energy).max() + 1e-30))
+
+
+@functools.cache
+def _helmert(count: int) -> Floats:
+    return np.linalg.qr(np.column_stack([np.ones(count), np.eye(count)[:, :-1]]))[0]
 
 
 def _groups(energies: list[Floats]) -> Array:
     """Class the coefficients by their order, and by the product of their sites' energies."""
-    lowest, highest = sum(map(np.min, energies)), sum(map(np.max, energies))
-    grade = (GRADES - 1) / max(highest - lowest, 1.0)
+    grade = (GRADES - 1) / max(sum(map(np.ptp, energies)), 1.0)
     terms = [(energy - energy.min()) * grade + GRADES * (np.arange(len(energy)) > 0) for energy in energies]
     first, second = (
         functools.reduce(np.add.outer, half, np.zeros(())).ravel().astype(np.float32)
         for half in (terms[: len(terms) // 2], terms[len(terms) // 2 :])
     )
     return (first[:, None] + second).astype(np.intp).ravel()
-
-
-def _paired(matrices: list[Floats]) -> list[Floats]:
-    """Two binary sites take one pass."""
-    passes: list[Floats] = []
-    for matrix in matrices:
-        if passes and len(passes[-1]) * len(matrix) <= 4:
-            matrix = np.kron(passes.pop(), matrix).astype(np.float64)
-        passes.append(matrix)
-    return passes
-
-
-def _padded(matrix: Floats) -> Array:
-    return np.ascontiguousarray(np.pad(matrix, ((0, -len(matrix) % 4), (0, 0))), np.float32)
-
-
-def _transform(values: Array, first: list[Array], second: list[Array]) -> Array:
-    target, spare = np.empty((2, len(values)), np.float32)
-    for half in (first, second):
-        outer = 1
-        for matrix in half:
-            shape = (outer, matrix.shape[1], -1)
-            rotate(values.reshape(shape), matrix, target.reshape(shape))
-            values, target, spare = target, spare, target
-            outer *= matrix.shape[1]
-        if half is first:
-            transpose(values.reshape(outer, -1), target.reshape(-1, outer))
-            values, target, spare = target, spare, target
-    return values

@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 
 from plopnet.analysis.confidence.basis import GRADES, Basis
-from plopnet.arrays import Array, Floats, Ids, Offsets
+from plopnet.analysis.confidence.pairs import OpenPairs
+from plopnet.arrays import Array, Floats, Ids
 from plopnet.compute.codes import encode
-from plopnet.compute.spectra import descend
 
-MAX_STEPS = 40
-TOLERANCE = 1e-2  # the residual's norm at which a solve stops, relative to the misfit of its answer
+MAX_STEPS = 30
+ROUGH, FINE = 0.05, 0.015  # by how much a solve shrinks its residual
 ROUNDS = 3
-FLOOR = 0.05  # of the least variance that the data can resolve; smaller ones only slow the solve
+FLOOR = 0.2  # the share of the rows that may go to classes too weak to resolve; less only slows the solve
 POOLING = 8  # a class's variance leans on that of its whole order as if by so many more coefficients
 ROWS_PER_PARAMETER = 20  # with fewer, a prior remembers the rows that it was learnt from
 
@@ -28,22 +28,30 @@ class Prior:
 
     @classmethod
     def of(cls, basis: Basis, variances: Floats) -> Self:
-        return cls(basis, (1 / variances).astype(np.float32)[basis.groups])
+        return cls(basis, (1 / variances).astype(np.float32).take(basis.groups))
 
-    def fill(self, values: Array, free: Array) -> None:
-        """Move the cells where `free` is 1 to their posterior mean, by conjugate gradients."""
-        residual = -self._apply(values) * free
-        direction = residual.copy()
-        norm = first = float(np.square(residual).sum())
+    def fill(self, values: Array, free: Array, shrink: float) -> None:
+        """Move the cells whose numbers are in `free` to their posterior mean, by conjugate gradients."""
+        spare, spread = np.empty((2, len(values)), np.float32), np.zeros_like(values)
+        residual = -self.basis.weigh(values, self.precision, spare).take(free)
+        found, direction = values.take(free), residual.copy()
+        norm = first = _dot(residual, residual)
         for _ in range(MAX_STEPS):
-            if norm <= first * TOLERANCE**2:
+            if norm <= first * shrink**2:
                 break
-            norm = descend(values, free, residual, direction, self._apply(direction), norm)
+            spread[free] = direction
+            image = self.basis.weigh(spread, self.precision, spare).take(free)
+            step = norm / _dot(direction, image)
+            found += step * direction
+            residual -= step * image
+            norm, before = _dot(residual, residual), norm
+            direction *= norm / before
+            direction += residual
+        values[free] = found
 
-    def _apply(self, values: Array) -> Array:
-        coefficients = self.basis.analyse(values)
-        coefficients *= self.precision
-        return self.basis.synthesise(coefficients)
+
+def _dot(first: Array, second: Array) -> float:
+    return float(np.einsum("i,i", first, second))  # BLAS would sum in an order that depends on its threads
 
 
 class Interactions:
@@ -51,56 +59,61 @@ class Interactions:
 
     description = "a regression on interactions of every order"
 
-    def __init__(self, levels: Ids, cells: Offsets, scores: Floats) -> None:
-        self.levels, self.cells = levels, cells
+    def __init__(self, levels: Ids, points: Array, scores: Floats) -> None:
+        self._levels, self._cells = levels, encode(points, levels)
         self._sites = [level for level in levels.tolist() if level > 1]
-        self._values = np.zeros(math.prod(self._sites), np.float32)
-        self._values[cells] = scores
-        self._free = np.ones_like(self._values)
-        self._free[cells] = 0
+        self._values = np.full(math.prod(self._sites), np.nan, np.float32)
+        self._values[self._cells] = scores
+        self._free = np.flatnonzero(np.isnan(self._values))
         self._prior = _learn(self._values, self._free, self._sites)
 
     def hidden(self, ids: Ids) -> Floats:
         """Predict some measured points from all the others."""
-        values, free, cells = self._values.copy(), self._free.copy(), self.cells[ids]
-        values[cells], free[cells] = 0, 1
-        parameters = sum(level * level / 2 + GRADES for level in self._sites)
-        few = len(self.cells) < ROWS_PER_PARAMETER * parameters
-        (_learn(values, free, self._sites) if few else self._prior).fill(values, free)
+        values, cells = self._values.copy(), self._cells[ids]
+        free = np.concatenate([self._free, cells])
+        if len(self._cells) < ROWS_PER_PARAMETER * sum(level * level / 2 + GRADES for level in self._sites):
+            _learn(values, free, self._sites)
+        else:
+            values[cells] = 0
+            self._prior.fill(values, free, FINE)
         return values[cells].astype(np.float64)
 
-    def unmeasured(self, points: Array) -> Floats:
-        values = self._values.copy()
-        self._prior.fill(values, self._free)
-        return values[encode(points, self.levels)].astype(np.float64)
+    def unmeasured(self, pairs: OpenPairs) -> Floats:
+        return self._values[encode(pairs.points, self._levels)].astype(np.float64)
 
 
 def _learn(values: Array, free: Array, levels: list[int]) -> Prior:
-    """Start from moments of the table as it is, then alternate filling it in and measuring the classes."""
-    measured = 1 - float(free.mean())
-    basis = Basis.learn(values, levels, measured)
-    blur = (float(np.square(values).mean()) + 1e-9) * (1 - measured) / measured**2
-    variances = np.maximum(_energies(basis, values) / measured**2 - blur, FLOOR * blur)
-    filled = values.copy()
+    """Start from the table's own moments, then alternate filling in `values` and learning from them."""
+    values[free], measured = 0, 1 - len(free) / len(values)
+    basis, coefficients = Basis.learn(values, levels, measured)
+    energies, sizes = _energies(basis, coefficients)
+    blur = (_dot(values, values) / len(values) + 1e-9) * (1 - measured) / measured**2
+    variances = np.maximum(energies / measured**2 - blur, FLOOR * measured * blur)
     for _ in range(ROUNDS):
-        Prior.of(basis, variances).fill(filled, free)
-        blur = _blur(variances, np.bincount(basis.groups, minlength=len(variances)), measured)
-        # Filling in shrinks a coefficient by variance / (variance + blur); undo that (MacKay's update).
-        variances = np.maximum(_energies(basis, filled) * (1 + blur / variances), FLOOR * blur)
-    return Prior.of(basis, variances)
+        Prior.of(basis, variances).fill(values, free, ROUGH)
+        blur = _blur(variances, sizes, measured)
+        basis, coefficients = Basis.learn(values, levels)
+        energies, sizes = _energies(basis, coefficients)
+        # Filling in leaves a class with the energy variance² / (variance + blur).
+        variances = np.maximum(
+            energies / 2 + np.sqrt(energies * (energies / 4 + blur)), FLOOR * measured * blur
+        )
+    prior = Prior.of(basis, variances)
+    prior.fill(values, free, ROUGH)
+    return prior
 
 
-def _energies(basis: Basis, values: Array) -> Floats:
-    """The mean square of each class of coefficients."""
-    classes = (basis.groups.max() // GRADES + 1) * GRADES
-    sums = np.bincount(basis.groups, np.square(basis.analyse(values)), classes).reshape(-1, GRADES)
+def _energies(basis: Basis, coefficients: Array) -> tuple[Floats, Array]:
+    """The mean square and the size of each class of coefficients."""
+    classes = (basis.groups[-1] // GRADES + 1) * GRADES
+    sums = np.bincount(basis.groups, np.square(coefficients), classes).reshape(-1, GRADES)
     sizes = np.bincount(basis.groups, minlength=classes).reshape(-1, GRADES)
     by_order = sums.sum(axis=1, keepdims=True) / sizes.sum(axis=1, keepdims=True)
-    return ((sums + POOLING * by_order) / (sizes + POOLING)).ravel()
+    return ((sums + POOLING * by_order) / (sizes + POOLING)).ravel(), sizes.ravel()
 
 
 def _blur(variances: Floats, sizes: Array, measured: float) -> float:
     """The noise that the missing cells add to each coefficient: the rows determine as many as they number."""
-    blurs = np.geomspace(1e4, 1e-8, 100)
+    blurs = np.logspace(4, -8, 100)
     determined = (variances / (variances + blurs[:, None]) * sizes).sum(axis=1) / sizes.sum()
     return float(np.interp(measured, determined, blurs))

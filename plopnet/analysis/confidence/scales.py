@@ -1,52 +1,54 @@
-"""The scales on which fitness is regressed. Neither changes when fitness is shifted or stretched."""
+"""The two scales on which fitness is regressed. Neither changes when fitness is shifted or stretched."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from plopnet.analysis.numbers import centred, pearson
 from plopnet.arrays import Floats, Ids
 from plopnet.landscapes.landscape import Landscape
+
+BELL_SHAPED = 0.98  # the correlation of fitness with normal quantiles
 
 
 @dataclass(frozen=True)
 class Scale:
-    """A rising map from height to a score that has mean 0 and variance 1 in the table."""
+    """Scores that rise with fitness, and have mean 0 and variance 1 in the table."""
 
-    name: str
-    heights: Floats  # the distinct heights, ascending
-    knots: Floats  # their scores
-    scores: Floats  # per point
+    ladder: Floats  # the score of each rank, from the top
+    scores: Floats  # per point: as the ladder, except that tied points share one
+    half_step: float  # where fitness comes in steps, a point must gain so much to be fitter
 
     @classmethod
     def both(cls, landscape: Landscape) -> tuple[Self, Self]:
-        """Fitness as it is, which keeps sums of effects exact; and its rank, stretched towards the top.
+        """One that is bell-shaped, which suits a sum of many effects, and one that stretches the top.
 
-        The second is proof against outliers, and spends little on the noise among dead variants.
+        The second suits a few live variants on a floor of dead ones, whose order is noise.
         """
-        rising = landscape.height[::-1] / 2  # halves, so that no difference overflows
-        firsts = np.flatnonzero(np.diff(rising, prepend=-np.inf))
-        heights, counts = rising[firsts], np.diff(firsts, append=len(rising))
-        above = 1 - (firsts + counts / 2) / len(rising)
-        share = (heights - heights[0]) / (heights[-1] - heights[0])
-        return cls._of("fitness", heights, share, counts), cls._of("ranks", heights, -np.log(above), counts)
+        count, fitter = len(landscape), landscape.fitter
+        above = np.arange(1, count + 1) / (count + 1)
+        middle = (fitter + np.cumsum(np.bincount(fitter, minlength=count)) - 1) // 2  # of each tie
+        bell, tail = (1 - above) ** 0.14, -np.log(above)
+        bell = bell - bell[::-1]  # Tukey's lambda distribution, which is close to the normal
+        tail *= np.sqrt(tail)
+        own = centred(landscape.height)
+        if (pearson(own, bell) or 0) < BELL_SHAPED:
+            return cls._of(bell, bell[middle]), cls._of(tail, tail[middle])
+        steps = -np.diff(own)
+        return cls._of(own, own, np.median(steps[steps > 0]) / 2), cls._of(tail, tail[middle])
 
     @classmethod
-    def _of(cls, name: str, heights: Floats, knots: Floats, counts: Ids) -> Self:
-        scores = np.repeat(knots, counts)[::-1]
+    def _of(cls, ladder: Floats, scores: Floats, half_step: float = 0.0) -> Self:
         mean, spread = scores.mean(), scores.std()
-        return cls(name, heights, (knots - mean) / spread, (scores - mean) / spread)
+        return cls((ladder - mean) / spread, (scores - mean) / spread, half_step / spread)
 
-    def bar(self, heights: Floats, tolerance: float) -> Floats:
-        """The score above which a point is fitter. Where fitness comes in steps, half a step more."""
-        step = np.median(np.diff(self.heights))
-        return _extended(heights / 2 + tolerance / 2 + step / 2, self.heights, self.knots)
+    def bar(self, fitter: Ids) -> Floats:
+        """The score that it takes to beat points that have so many fitter ones."""
+        return self.ladder[fitter] + self.half_step
 
-    def height(self, scores: Floats) -> Floats:
-        return 2 * _extended(scores, self.knots, self.heights)
-
-
-def _extended(at: Floats, known: Floats, values: Floats) -> Floats:
-    """Interpolate, and go on past the top with the mean slope."""
-    beyond = np.maximum(at - known[-1], 0) / (known[-1] - known[0])
-    return np.interp(at, known, values) + beyond * (values[-1] - values[0])
+    def fitness(self, scores: Floats, landscape: Landscape) -> Floats:
+        """Interpolate between the table's own values, and go on past the best with the mean slope."""
+        halves = landscape.fitness / 2  # so that no difference overflows
+        beyond = np.maximum(scores - self.ladder[0], 0) / (self.ladder[0] - self.ladder[-1])
+        return 2 * (np.interp(scores, self.ladder[::-1], halves[::-1]) + beyond * (halves[0] - halves[-1]))
