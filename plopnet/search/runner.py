@@ -18,6 +18,7 @@ from plopnet.landscapes.problems.real import RealProblem
 from plopnet.search.plan import Plan, usual_population
 
 NUMBERS_PER_SLICE = 2**22  # a few hundredths of a second
+LARGE_BATCH = 10_000  # numbers
 REFRESH_SECONDS = 0.1
 STRATEGY_STEP, LOCAL_STEP = 0.25, 0.01  # steps are shares of each coordinate's range
 # The paper's problems need no finer step to reach their target. A sharp ridge or a wide box does.
@@ -30,8 +31,7 @@ Collect = Callable[[int, Trial], None]
 def run_trials(plan: Plan, numbers: range, keep: int, collect: Collect) -> None:
     """Call `collect(number, trial)` as each trial ends, from any thread. Each keeps up to `keep` points."""
     queue, finished = iter(numbers), [0]
-    # Where Python evaluates each batch, more threads would only queue for the interpreter.
-    workers = min(thread_count(), len(numbers)) if _is_compiled(plan) else 1
+    workers = min(thread_count(), len(numbers)) if _gains_from_threads(plan) else 1
 
     def slices() -> Iterator[None]:
         for number in queue:
@@ -64,6 +64,11 @@ def _on_threads(slices: Callable[[], Iterator[None]], workers: int) -> Iterator[
 
 def _is_compiled(plan: Plan) -> bool:
     return isinstance(plan.problem, RealProblem) and plan.problem.minimize
+
+
+def _gains_from_threads(plan: Plan) -> bool:
+    """Where Python hands over each batch and batches are small, threads only queue for the interpreter."""
+    return _is_compiled(plan) or (plan.problem.threadsafe and plan.dimension * plan.population >= LARGE_BATCH)
 
 
 def _new_trial(plan: Plan, number: int, keep: int) -> Trial:

@@ -37,7 +37,7 @@ def successes(plan: Plan, rows: Rows) -> tuple[Array, str]:
             costs <= plan.sign * plan.target,
             f"a value of {plan.target:.12g} or {'less' if problem.minimize else 'more'}",
         )
-    margin = 0.0 if problem.space.discrete else PRECISION * np.abs(costs).max()
+    margin = 0.0 if problem.space.discrete else PRECISION * max(1.0, abs(costs.min()))
     return costs <= costs.min() + margin, "matching the best of these trials, which may not be the optimum"
 
 
