@@ -56,7 +56,10 @@ class Connection:
     def read(self, cypher: str, parameters: Row) -> tuple[list[str], list[neo4j.Record]]:
         """A query's columns and rows. The server refuses writes in read mode, and nothing is committed."""
         with self.session(neo4j.READ_ACCESS) as session:
-            result = session.begin_transaction().run(cypher, parameters)
+            try:
+                result = session.begin_transaction().run(cypher, parameters)
+            except (OverflowError, TypeError, ValueError) as error:
+                raise PlopnetError(f"The query cannot be sent to Neo4j: {error}.") from error
             return list(result.keys()), list(result)
 
     def rows(self, cypher: str, /, **parameters: Any) -> list[Row]:

@@ -12,6 +12,7 @@ from plopnet.loader.reader import LoadedRun
 from plopnet.progress import note
 from plopnet.queries.catalogue import Query
 from plopnet.queries.parameters import PARAMETERS, checked
+from plopnet.runs.findings import hardest_trap
 from plopnet.runs.run import Run
 
 
@@ -51,8 +52,7 @@ def check_answerable(query: Query, run: LoadedRun, values: dict[str, Any]) -> No
 def point_text(run: Run, point: Any, first_plop: bool) -> str:
     """A point as the graph spells it, or else the first PLOP on its walk."""
     if point is None:
-        hardness = to_numpy(run.plops["basin_size"]) * to_numpy(run.plops["barrier"])
-        return run.plops["point"][int(np.argmax(hardness))].as_py()
+        return run.plops["point"][hardest_trap(run.plops) or 0].as_py()
     given = run.locate(point)
     found = run.first_plop(point) if first_plop else given
     rows = np.flatnonzero(to_numpy(run.plops["id"]) == found)
