@@ -29,18 +29,19 @@ class Memory(NamedTuple):
     first: Offsets
     count: Ids
     room: Ids
-    drawn_at: Offsets  # the last search that had the point as a candidate
-    totals: Offsets  # searches made, and places of the pool given out
+    met_at: Offsets  # the last merge that met the point, so that none is held twice
+    totals: Offsets  # merges made, and places of the pool given out
 
 
 def approximate_steps(packed: Array, fitter: Ids, method: int, candidates: int, seed: int) -> Ids:
     """One walk from every point, in random order. Each row is a step's source, target and size.
 
-    `packed` comes from `hamming.pack`. Candidates are drawn without replacement.
+    `packed` comes from `hamming.pack`. Candidates are drawn with replacement, unless there are so few
+    fitter points that all can be tried.
     """
     size, generator = len(fitter), np.random.default_rng([seed, method])
     starts, key = generator.permutation(size), generator.integers(2**64, dtype=np.uint64)
-    candidates, rows = min(candidates, size), np.ascontiguousarray(packed.transpose(2, 0, 1))
+    candidates, rows = min(candidates, size), np.ascontiguousarray(packed.transpose(2, 1, 0))
     columns = [np.zeros(size, kind) for kind in (np.int32, np.int64, np.int32, np.int32, np.int64)]
     memory = Memory._make([*columns, np.zeros(2, np.int64)])
     pool, parts = np.empty(0, np.int32), []
@@ -83,9 +84,9 @@ def _walk(
         while fitter[point]:
             # With no more fitter points than candidates, the first search is exact.
             if memory.count[point] == 0 or (method != DYNA and fitter[point] > candidates):
-                count = min(candidates, fitter[point])
-                _draw(fitter[point], count, random_word(stream, position), memory, found)
-                step, count = _keep_nearest(rows, point, found, count)
+                step, count = _search(
+                    rows, np.uint64(point), fitter[point], random_word(stream, position), found
+                )
                 if method != COMBI or memory.count[point] == 0 or step < memory.step[point]:
                     memory.step[point], memory.count[point] = step, 0
                 if step == memory.step[point]:
@@ -98,26 +99,13 @@ def _walk(
 
 
 @helper
-def _draw(limit: int, count: int, stream: np.uint64, memory: Memory, out: Ids) -> None:
-    """Floyd's algorithm for `count` distinct ids below `limit`."""
-    memory.totals[0] += 1
-    search, drawn_at = memory.totals[0], memory.drawn_at
-    for place in range(count):
-        last = limit - count + place
-        other = below(random_word(stream, place), last + 1)
-        if drawn_at[np.uint64(other)] == search:
-            other = last
-        drawn_at[np.uint64(other)] = search
-        out[np.uint64(place)] = other
-
-
-@helper
-def _keep_nearest(rows: Array, point: int, found: Ids, count: int) -> tuple[int, int]:
-    """Move the nearest candidates to the front. Returns their distance and their number."""
-    least, kept = FAR, 0
-    single, own = rows[point].size == 1, rows[point, 0, 0]
-    for place in range(count):
-        other = np.uint64(found[np.uint64(place)])
+def _search(rows: Array, point: np.uint64, limit: int, stream: np.uint64, found: Ids) -> tuple[int, int]:
+    """Fill `found` with the nearest of as many random ids below `limit`. Returns their distance and count."""
+    least, kept, word = FAR, 0, np.uint64(0)
+    single, own, exact = rows[point].size == 1, rows[point, 0, 0], limit <= len(found)
+    for place in range(min(limit, len(found))):
+        word = word << np.uint64(32) if place & 1 else random_word(stream, place)  # each half is a draw
+        other = np.uint64(place if exact else below(word, limit))
         distance = popcount(rows[other, 0, 0] ^ own) if single else _distance(rows, point, other)
         if distance <= least:
             kept = kept + 1 if distance == least else 1
@@ -126,12 +114,16 @@ def _keep_nearest(rows: Array, point: int, found: Ids, count: int) -> tuple[int,
 
 
 @helper
-def _distance(rows: Array, point: int, other: np.uint64) -> int:
+def _distance(rows: Array, point: np.uint64, other: np.uint64) -> int:
     distance = 0
-    for word in range(rows.shape[1]):
+    if rows.shape[1] == 1:  # bits, in a loop that is simple enough to vectorise
+        for word in range(np.uint64(rows.shape[2])):
+            distance += popcount(rows[point, 0, word] ^ rows[other, 0, word])
+        return distance
+    for word in range(rows.shape[2]):
         differing = np.uint64(0)
-        for plane in range(rows.shape[2]):
-            differing |= rows[point, word, plane] ^ rows[other, word, plane]
+        for plane in range(rows.shape[1]):
+            differing |= rows[point, plane, word] ^ rows[other, plane, word]
         distance += popcount(differing)
     return distance
 
@@ -139,17 +131,17 @@ def _distance(rows: Array, point: int, other: np.uint64) -> int:
 @helper
 def _remember(point: int, found: Ids, count: int, memory: Memory, pool: Ids) -> Ids:
     """Join what the latest search found to what is known, which lies at the same distance."""
-    first, known, held = memory.first[point], memory.count[point], 0
+    first, known = memory.first[point], memory.count[point]
     if known + count > memory.room[point]:
         memory.first[point], memory.room[point] = memory.totals[1], 2 * known + count
         pool = with_room(pool, memory.totals[1], memory.room[point])
         memory.totals[1] += memory.room[point]
-    slot = memory.first[point]
-    for place in range(first, first + known):
-        if memory.drawn_at[pool[place]] != memory.totals[0]:  # one that was drawn again is in `found`
-            pool[slot + held] = pool[place]
+    memory.totals[0] += 1
+    slot, held = memory.first[point], 0
+    for place in range(known + count):
+        other = pool[first + place] if place < known else found[place - known]
+        if memory.met_at[other] != memory.totals[0]:
+            memory.met_at[other], pool[slot + held] = memory.totals[0], other
             held += 1
-    for place in range(count):
-        pool[slot + held + place] = found[place]
-    memory.count[point] = held + count
+    memory.count[point] = held
     return pool

@@ -28,10 +28,8 @@ def below(value, bound):
 
 
 def slow_search(points, point, limit, count, stream):
-    drawn = []
-    for place, last in enumerate(range(limit - count, limit)):
-        other = below(word(stream, place), last + 1)
-        drawn.append(last if other in drawn else other)
+    halves = [(word(stream, place - place % 2) << 32 * (place % 2)) & MASK for place in range(count)]
+    drawn = range(limit) if limit <= count else dict.fromkeys(below(half, limit) for half in halves)
     distances = {other: int((points[other] != points[point]).sum()) for other in drawn}
     least = min(distances.values())
     return least, [other for other in drawn if distances[other] == least]
@@ -45,13 +43,11 @@ def slow_steps(points, fitter, method, candidates, seed):
         point, stream, position = start, word(key, start), 0
         while limit := int(fitter[point]):
             if point not in known or (method != "dyna" and limit > candidates):
-                step, found = slow_search(
-                    points, point, limit, min(limit, candidates), word(stream, position)
-                )
+                step, found = slow_search(points, point, limit, candidates, word(stream, position))
                 if method != "combi" or point not in known or step < known[point][0]:
                     known[point] = step, found
                 elif step == known[point][0]:
-                    known[point] = step, [other for other in known[point][1] if other not in found] + found
+                    known[point] = step, list(dict.fromkeys(known[point][1] + found))
             step, nearest = known[point]
             steps.append([point, nearest[below(word(stream, position + 1), len(nearest))], step])
             point, position = steps[-1][1], position + 2
