@@ -40,7 +40,13 @@ class Source:
     def label(self) -> str:
         if self.problem:
             return self.problem.spec
+        if self._sampled:
+            return f"a sample of {self._sampled.spec}"
         return os.fspath(self._given) if self.path else "points in memory"
+
+    @property
+    def _sampled(self) -> Problem | None:
+        return self._given.problem if isinstance(self._given, Sample) else self.problem
 
     @property
     def default_name(self) -> str:
@@ -48,7 +54,7 @@ class Source:
             return _SUFFIXES.sub("", self.path.name).lstrip("._")[:80] or "table"
         if self.problem and self.problem.digest:
             return self.problem.name
-        return f"{self.problem.name if self.problem else 'table'}-{self.digest[:8]}"
+        return f"{self._sampled.name if self._sampled else 'table'}-{self.digest[:8]}"
 
     @cached_property
     def digest(self) -> str:
