@@ -24,16 +24,16 @@ _UNPACKERS: dict[tuple[bytes, ...], Any] = {
 }
 
 
-def read_text(path: Path) -> str:
-    return as_utf8(read_bytes(path), path).decode()
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    return as_utf8(read_bytes(path, limit), path).decode()
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """The file's content, unpacked if it is gzip, bzip2, xz or zstd."""
     try:
         with path.open("rb") as file:
-            _check_size(os.fstat(file.fileno()).st_size, path)
-            data = drain(file, path)
+            _check_size(os.fstat(file.fileno()).st_size, path, limit)
+            data = drain(file, path, limit)
     except (FileNotFoundError, ValueError):  # the latter for a name that no file can have
         raise PlopnetError(f"There is no file {str(path)!r}. Check the path.") from None
     except OSError as error:
@@ -41,18 +41,18 @@ def read_bytes(path: Path) -> bytes:
     for marks, unpacker in _UNPACKERS.items():
         if data.startswith(marks):
             try:
-                return drain(unpacker(io.BytesIO(data)), path)
+                return drain(unpacker(io.BytesIO(data)), path, limit)
             except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
                 raise damaged(path, error) from error
     return data
 
 
-def drain(file: Any, path: Path) -> bytes:
+def drain(file: Any, path: Path, limit: int = MAX_BYTES) -> bytes:
     """All that a stream holds, which may be far more than its packed size."""
     blocks: list[bytes] = []
     while block := file.read(BLOCK):
         blocks.append(block)
-        _check_size(sum(map(len, blocks)), path)
+        _check_size(sum(map(len, blocks)), path, limit)
     return b"".join(blocks)
 
 
@@ -72,6 +72,6 @@ def damaged(path: Path, error: Exception) -> PlopnetError:
     return PlopnetError(f"{path} is damaged or cut short ({reason}). Save or fetch it again.")
 
 
-def _check_size(size: int, path: Path) -> None:
-    if size > MAX_BYTES:
-        raise PlopnetError(f"{path} holds more than {MAX_BYTES / 2**30:g} GiB. Give a smaller file.")
+def _check_size(size: int, path: Path, limit: int) -> None:
+    if size > limit:
+        raise PlopnetError(f"{path} holds more than {limit / 2**20:,g} MiB. Give a smaller file.")

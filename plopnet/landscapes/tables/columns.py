@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from plopnet.arrays import Array, Floats
 from plopnet.arrow import number_texts, text_array, text_bytes, to_arrow, to_numpy
 from plopnet.errors import PlopnetError
-from plopnet.landscapes.tables.numbers import is_missing, is_number, parse_numbers
+from plopnet.landscapes.tables.numbers import is_number, parse_numbers, says_nothing
 
 MAX_COLUMNS = 20_000
 EXAMPLES = 200
@@ -84,7 +84,7 @@ class Column:
         """Whether the cells that say anything are mostly numbers."""
         if self.holds_numbers:
             return not self.empty
-        kinds = [is_number(cell) for cell in set(self.examples) if not is_missing(cell)]
+        kinds = [is_number(cell) for cell in set(self.examples) if not says_nothing(cell)]
         if not kinds and len(self) > EXAMPLES:
             return not np.isnan(self.numbers).all()
         return 2 * sum(kinds) >= len(kinds) > 0

@@ -13,7 +13,7 @@ from plopnet.arrow import text_array
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.tables import names
 from plopnet.landscapes.tables.columns import Column, Table, brief, check_width, tidy, tidy_cell
-from plopnet.landscapes.tables.numbers import decimal_mark, is_missing, is_number
+from plopnet.landscapes.tables.numbers import decimal_mark, is_number, says_nothing
 
 HEAD_ROWS = 200
 Rows = Sequence[Sequence[str]]
@@ -48,7 +48,7 @@ class Layout:
             if not column.empty:
                 raise PlopnetError(
                     f"A row has more cells than the header has names, the extra one being "
-                    f"{brief(column.examples[0])}. Name every column, and quote cells that hold the separator."
+                    f"{brief(column.examples[0])}. Name every column, and quote cells that hold a separator."
                 )
         kept = [column for column in columns if not column.empty or (column.name and self.header)]
         return Table(_without_total(kept), labelled=self.header is not None)
@@ -127,7 +127,7 @@ def _is_comment(row: list[str]) -> bool:
 
 
 def _is_word(cell: str) -> bool:
-    return (not is_number(cell) and not is_missing(cell)) or bool(re.fullmatch(r"#\w+", cell))
+    return (not is_number(cell) and not says_nothing(cell)) or bool(re.fullmatch(r"#\w+", cell))
 
 
 def _counts_up(cells: list[str]) -> bool:
@@ -135,7 +135,7 @@ def _counts_up(cells: list[str]) -> bool:
 
 
 def _mostly_numbers(cells: Iterable[list[str]]) -> bool:
-    kinds = [is_number(cell) for each in cells for cell in each if not is_missing(cell)]
+    kinds = [is_number(cell) for each in cells for cell in each if not says_nothing(cell)]
     return 2 * sum(kinds) > len(kinds)
 
 

@@ -71,7 +71,8 @@ def _mutations(column: Column) -> tuple[Array, Array, list[Mutation | None]]:
         if mutations[-1] is None and not is_filler(word):
             raise column.fault(
                 np.arange(len(column)) == rows[(words == place).argmax()],
-                f"where {brief(word)} is no substitution such as A24G, A24* or A24del. Correct or remove that row.",
+                f"where {brief(word)} is no substitution such as A24G, A24* or A24del. "
+                "Correct or remove that row.",
             )
     return rows, words, mutations
 

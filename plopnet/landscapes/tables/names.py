@@ -3,30 +3,37 @@
 import fnmatch
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Container
 
 from plopnet.errors import unknown
 from plopnet.landscapes.tables.columns import Column
 
 _RECORD = r"(trial|run|row|sample|experiment|config|configuration|job|clone|record)"
 _ID = (
-    rf"(.* )?(id|uuid|barcode|timestamp)|{_RECORD}|({_RECORD} )?(no|nr|number|index|idx|name)|rank( test .*)?"
-    r"|unnamed \d+|index level \d+|level 0|notes?|comments?|remarks?|description|date|datetime.*|status|"
+    rf"(.* )?(id|uuid|barcode|timestamp)|{_RECORD}|({_RECORD} ?)?(id|no|nr|num|number|index|idx|name)|"
+    r"rank test .*|unnamed \d+|index level \d+|level 0|"
+    r"notes?|comments?|remarks?|description|date|datetime.*|status|"
 )
-_REPLICATE = r"(bio |tech |biological |technical )?(rep ?[a-z]?|replicate|replica|repeat|repetition)( .*)?"
-_REPEAT = r"(.* )?seed|random state|fold|batch|plate|well"
-_SPREAD = (
-    r"std|sd|stdev|stddev|st dev|std dev|std err|se|sem|stderr|ci|standard (deviation|error)|uncertainty"
+_REPEAT = (
+    r"((bio|tech|biological|technical) ?)?(rep ?[a-z]?|replicate|replica|repeat|repetition)"
+    r"( (\d+|[a-z]|no|num|number|index))?|(.* |random)?seed|random state|(cv )?fold|plate|well"
 )
+_SPREAD = r"std|sd|se|sem|ci|std? ?dev|std ?err(or)?|standard ?(deviation|error)|uncertainty"
 _SPREAD_OF = rf"{_SPREAD}|err|error|sigma|var|variance|cv|lower|upper|p ?val(ue)?|rep(licate)? ?\w|split \d+"
-_COUNT = r"(.* )?(counts?|barcodes|reads|bin)( .*)?|n|hd|hamming.*|(n|num|number of) (mut.*|aa.*|subs.*)"
-_POINT = r"(.* )?(seqs?|sequences?|genotypes?|haplotypes?|variants?|mutants?|mutations?|bit ?strings?|bits)"
-_LOW = r"loss|error|err|cost|energy|latency|run ?time|wall time|rmse|mse|mae|regret|makespan|perplexity"
+_COUNT = r"(.* )?(counts?|reads|bin)( .*)?|.*barcodes|n|hd|hamming.*|(n|num|number of) ?(mut|aa|subs|rep).*"
+_POINT = (
+    r"(.* |aa|nt|dna)?(seqs?|sequences?|genotypes?|haplotypes?|variants?|mutants?|mutations?|peptides?|"
+    r"(bit ?)?strings?|bits)|protein|dna|rna|points?|solutions?"
+)
+_LOW = r"loss|error|err|cost|energy|latency|run ?time|wall ?time|rmse|mse|mae|regret|makespan|perplexity"
 _HIGH = r"fitness|score|accuracy|acc|auc|f 1|r 2|reward|throughput|yield|profit|performance|efficiency"
 _EITHER = (
     r"objective|obj|value|result|outcome|response|target|output|activity|brightness|fluorescence|affinity|"
-    r"enrichment|growth( rate)?|stability|phenotype|expression|binding|time|duration|memory|mic|kd|ddg"
+    r"enrichment|growth( ?rate)?|stability|phenotype|expression|binding|time|duration|memory|mic|kd|ddg"
 )
+# Names that are all in one case, such as VALLOSS, have lost the gaps between their words.
+_BEFORE = r"(.* |mean|median|avg|val|test|train|log|dms)?"
+_AFTER = r"( (mean|median|avg|ms|s|sec))?"
 
 
 @functools.lru_cache(maxsize=2**15)
@@ -47,20 +54,19 @@ def is_id(name: str) -> bool:
 
 def is_repeat(name: str) -> bool:
     """Whether the column tells replicates apart, or holds one of them."""
-    return says(name, f"{_REPLICATE}|{_REPEAT}")
+    return says(name, _REPEAT)
 
 
-def is_spread(name: str, others: Iterable[str]) -> bool:
+def is_spread(name: str, stems: Container[str] = ()) -> bool:
     """Whether the column is an error bar or one replicate of another: fitness_sd is, noise_sd need not be."""
     if says(name, rf"({_SPREAD})( \d+)?( (low|high|lower|upper))?"):
         return True
-    found = re.fullmatch(f"(?:{_SPREAD_OF}) (?P<a>.+)|(?P<b>.+?) (?:{_SPREAD_OF})", words(name))
-    return bool(
-        found and any(_stem(other) == (found["a"] or found["b"]) for other in others if other != name)
-    )
+    found = re.fullmatch(f"(?:{_SPREAD_OF}) (?P<a>.+)|(?P<b>.+?) ?(?:{_SPREAD_OF})", words(name))
+    return bool(found and (found["a"] or found["b"]) in stems)
 
 
-def _stem(name: str) -> str:
+def stem(name: str) -> str:
+    """What the column is the mean of."""
     return re.sub(r"^(mean|median|avg|average) ?| (mean|median|avg|average)$", "", words(name))
 
 
@@ -82,7 +88,7 @@ def is_marked(name: str) -> bool:
 
 
 def is_outcome(name: str) -> bool:
-    ending = rf"(.* |mean|median)?({_LOW}|{_HIGH}|{_EITHER})( (mean|median|avg|ms|s|sec|\d+))?|f|fx|f x|fit"
+    ending = rf"{_BEFORE}({_LOW}|{_HIGH}|{_EITHER})( \d+)?{_AFTER}|f|fx|f x|fit"
     return is_marked(name) or is_fitness(name) or says(name, ending)
 
 
@@ -94,7 +100,7 @@ def lower_is_better(name: str) -> bool:
     if is_marked(name):
         return name.endswith("-")
     negated = says(name, "(.* )?(neg|negative|minus|inverse) .*") or name.startswith("-")
-    return says(name, rf"(.* )?({_LOW})( (mean|median|avg|ms|s|sec))?") and not negated
+    return says(name, rf"{_BEFORE}({_LOW}){_AFTER}") and not negated
 
 
 def find(wanted: str, columns: list[Column]) -> list[Column]:

@@ -23,14 +23,16 @@ _NUMBERS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 _UNIT = r"(?: ?%| [a-zµμ°][a-zµμ/]{0,7})"
 _NUMBER = re.compile(f"(?:{_NUMBERS['.']}|{_NUMBERS[',']})({_UNIT})?", re.I)
 MISSING = r"|[-–—?.]+|n[./]?[ad]\.?|-?nan|<na>|null|none|missing|\\n|#[a-z0-9/]+[!?]?"
+_VAGUE = re.compile(f"{MISSING}|[-+]?inf(inity)?", re.I)
 
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
-def is_missing(cell: str) -> bool:
-    return bool(re.fullmatch(MISSING, cell, re.I))
+def says_nothing(cell: str) -> bool:
+    """Whether the cell could stand in a column of any kind. NAN and INF are also peptides."""
+    return bool(_VAGUE.fullmatch(cell))
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:

@@ -27,7 +27,7 @@ def read(source: Any, options: TableOptions, minimize: bool | None) -> Sample:
     minimize = _direction(outcomes[0]) if minimize is None else bool(minimize)
     fitness = _fitness(outcomes, minimize)
     columns, fitness, left_out = _measured(table.columns, fitness, outcomes)
-    chosen = roles.point_columns(columns, outcomes, table, options)
+    chosen = roles.point_columns(columns, outcomes, table.paired, options)
     space, points = read_points(chosen, options)
     used = {column.name for column in (*chosen, *outcomes)}
     facts = {
@@ -40,8 +40,7 @@ def read(source: Any, options: TableOptions, minimize: bool | None) -> Sample:
         "replicates_averaged": 0,
     }
     if replicates := Replicates.find(space.keys(points), fitness):
-        others = [column for column in columns if column in chosen or column.name not in used]
-        _check_replicates(replicates, roles.possible_conditions(others, chosen, options))
+        roles.check_replicates(replicates, chosen, [each.name for each in outcomes], columns, options)
         facts["replicates_averaged"] = len(fitness) - len(replicates.starts)
         points, fitness = points[replicates.firsts], replicates.means(fitness)
     return Sample(space, points, fitness + 0.0, minimize, facts=facts)  # the sum turns -0.0 into 0.0
@@ -102,17 +101,6 @@ def _measured(
         )
     empty: Array = np.logical_and.reduce([column.take(~kept).blank for column in columns])
     return [column.take(kept) for column in columns], fitness[kept], int(np.count_nonzero(~empty))
-
-
-def _check_replicates(replicates: Replicates, conditions: list[Column]) -> None:
-    """Rows that differ in a condition, such as a temperature, are not replicates."""
-    differing = [
-        column
-        for column in conditions
-        if (column.numeric or column.distinct < len(column)) and replicates.differ_in(column.levels.codes)
-    ]
-    if differing:
-        roles.ask_about(differing, "a label of replicates, as it differs between rows of one sequence")
 
 
 def _kinds(space: Space) -> dict[str, list[str]]:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NoReturn
 
 import numpy as np
@@ -10,9 +11,10 @@ import numpy as np
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.tables import names
 from plopnet.landscapes.tables.columns import Column, Table, brief, listed
+from plopnet.landscapes.tables.lists import holds_lists
 from plopnet.landscapes.tables.mutation_lists import holds_mutations
 from plopnet.landscapes.tables.options import TableOptions
-from plopnet.landscapes.tables.rows import count_distinct
+from plopnet.landscapes.tables.rows import Replicates, count_distinct
 from plopnet.landscapes.tables.strings import holds_strings
 from plopnet.landscapes.tables.variables import FEW_LEVELS
 
@@ -25,19 +27,24 @@ def fitness_columns(table: Table, options: TableOptions) -> list[Column]:
         return names.find(options.fitness, table.columns)
     if table.paired:
         return table.columns[-1:]
-    spoken_for = _all_named((*_exact(options.point), *options.ignore, *options.categorical), table.columns)
-    free = [column for column in _meaningful(table.columns) if column not in spoken_for]
-    if blank := [column for column in free if names.says(column.name, "fitness") and not column.numeric]:
-        return blank[:1]  # so that the message is about its cells
-    whole = [column for column in free if _holds_points(column)]
-    numeric = [column for column in free if column not in whole and column.numeric]
-    if options.point and (
-        rest := [each for each in numeric if each not in _all_named(options.point, table.columns)]
-    ):
-        numeric = rest
+    taken = _all_named((*options.ignore, *options.categorical), table.columns)
+    named = [name for name in options.point if name != "*"]
+    taken |= _all_named(named, table.columns)
+    free = [column for column in _meaningful(table.columns) if column not in taken]
+    whole = {column for column in free if _holds_points(column)}
+    numeric = [column for column in free if column not in whole and (column.numeric or _is_spoilt(column))]
     if not table.labelled and numeric and numeric[-1] is table.columns[-1]:
         return numeric[-1:]
-    return [_obvious_fitness(numeric, bool(whole or options.point), table.columns)]
+    return [_obvious_fitness(numeric, bool(whole or named), table.columns)]
+
+
+def _is_spoilt(column: Column) -> bool:
+    """Whether the column was meant to hold an outcome, so that no other may quietly take its place."""
+    if not names.is_outcome(column.name):
+        return False
+    return names.is_fitness(column.name) or 2 * sum(
+        bool(re.search(r"\d\d", cell)) for cell in column.examples
+    ) > len(column.examples)
 
 
 def _obvious_fitness(numeric: list[Column], points_known: bool, columns: list[Column]) -> Column:
@@ -51,6 +58,7 @@ def _obvious_fitness(numeric: list[Column], points_known: bool, columns: list[Co
     candidates = (
         [column for column in numeric if names.is_fitness(column.name)]
         or (numeric if points_known else _outcomes(numeric))
+        or _outsiders(numeric)
         or [column for column in numeric if _looks_measured(column)]
         or [column for column in numeric if column.distinct > 2]
         or numeric
@@ -74,40 +82,55 @@ def _outcomes(numeric: list[Column]) -> list[Column]:
 
 
 def point_columns(
-    columns: list[Column], fitness: list[Column], table: Table, options: TableOptions
+    columns: list[Column], fitness: list[Column], paired: bool, options: TableOptions
 ) -> list[Column]:
-    """`columns` are the table's own, less the rows that have no fitness."""
     unwanted = {column.name for column in (*fitness, *_all_named(options.ignore, columns))}
-    free = [column for column in _meaningful(columns) if column.name not in unwanted]
+    free = [column for column in (columns if paired else _meaningful(columns)) if column.name not in unwanted]
     if options.point:
         return _as_told(options.point, columns, free, unwanted)
-    if table.paired:
-        free = [column for column in columns if column.name not in unwanted]
-    elif not options.wild_type:
-        free = [column for column in free if not column.empty] or free
+    if not paired:
+        free = [
+            each for each in free if not (names.is_marked(each.name) or names.says(each.name, "err(or)?"))
+        ]
+        free = [column for column in free if not column.empty or names.is_point(column.name)]
     if not free:
         raise PlopnetError(
             f"None of the columns {listed(columns)} clearly holds the points. Name them with --point."
         )
-    if table.paired:
+    if paired:
         return free
-    whole = _whole_points(free) if options.kind != "mixed" else None
-    return [whole] if whole else _variables(free, columns)
+    if options.kind != "mixed" and (whole := _whole_points(free)):
+        return [whole]
+    return free if options.kind in ("assignments", "tours") else _variables(free, columns)
 
 
-def possible_conditions(columns: list[Column], used: list[Column], options: TableOptions) -> list[Column]:
-    """Columns left aside that would be variables, were they to differ between replicates of a sequence."""
-    if options.point or sum(column in used for column in columns) != 1 or not _holds_points(used[0]):
-        return []
-    settled = {column.name for column in (*used, *_all_named(options.ignore, columns))}
-    rest = [column for column in _meaningful(columns) if column.name not in settled]
-    return [each for each in rest if not (names.is_outcome(each.name) or names.is_count(each.name))]
+def check_replicates(
+    replicates: Replicates,
+    points: list[Column],
+    fitness: list[str],
+    columns: list[Column],
+    options: TableOptions,
+) -> None:
+    """Rows of one sequence that differ in a condition, such as a temperature, are not replicates."""
+    if options.point or len(points) > 1:
+        return
+    ignored = _all_named(options.ignore, columns) | set(points)
+    conditions = [
+        column
+        for column in _meaningful(columns)
+        if column not in ignored
+        and column.name not in fitness
+        and not (names.is_outcome(column.name) or names.is_count(column.name) or _is_label(column))
+        and replicates.differ_in(column.levels.codes)
+    ]
+    if conditions:
+        _ask_about(conditions, "a label of replicates, as it differs between rows of one point")
 
 
-def ask_about(doubtful: list[Column], alternative: str) -> NoReturn:
+def _ask_about(doubtful: list[Column], alternative: str) -> NoReturn:
     raise PlopnetError(
-        f"{listed(doubtful)} may be a variable or {alternative}. Leave it out with "
-        f"--ignore {brief(doubtful[0].name)}, or name the variables with --point (--point '*' takes them all)."
+        f"{listed(doubtful)} may be a variable or {alternative}. Use --ignore {brief(doubtful[0].name)} "
+        "to leave it out, or name the variables with --point (--point '*' takes them all)."
     )
 
 
@@ -139,54 +162,71 @@ def _whole_points(free: list[Column]) -> Column | None:
 
 
 def _holds_points(column: Column) -> bool:
-    if names.is_outcome(column.name) and column.numeric:
+    named = names.is_point(column.name)
+    if (column.holds_numbers and not named) or (names.is_outcome(column.name) and column.numeric):
         return False
-    if column.holds_numbers and not names.is_point(column.name):
-        return False
-    return holds_mutations(column) or holds_strings(column)
+    if holds_mutations(column) or holds_strings(column):
+        return True
+    return holds_lists(column) and (named or 2 * len(set(column.examples)) > len(column.examples) > 10)
 
 
 def _variables(free: list[Column], columns: list[Column]) -> list[Column]:
-    tuned = [column for column in free if re.match(r"(params?|config)[_/.]", column.name, re.I)]
-    free = tuned or [column for column in free if not names.is_marked(column.name)] or free
-    if len(free) == 1 or all(map(_is_site, free)):
+    if blank := [column for column in free if column.empty]:
+        raise PlopnetError(f"Column {listed(blank)} is empty. Fill it in, or name the points with --point.")
+    if tuned := [column for column in free if re.match(r"(params?|config)[_/.]", column.name, re.I)]:
+        return tuned  # as Optuna, scikit-learn and Ray name them
+    if len(free) == 1:
         return free
-    free = [column for column in free if column.distinct > 1 or _is_site(column)] or free
-    free = [column for column in free if not _is_label(column)] or free
-    if tuned or len(free) == 1:
-        return free
+    free = [each for each in free if (each.distinct > 1 or _is_site(each)) and not _is_label(each)] or free
+    if not all(map(_is_site, free)):
+        free = [column for column in free if column.distinct > 1] or free
     counters = [column for column in free if _is_counter(column)]
-    if len(counters) == 1:
-        ask_about(counters, "a row number")
-    return _without_outcomes(free, columns)
+    if len(counters) == 1 < len(free):
+        _ask_about(counters, "a row number")
+    return _without_outcomes(free, columns) if len(free) > 1 else free
 
 
 def _without_outcomes(free: list[Column], columns: list[Column]) -> list[Column]:
     numbers = [column for column in free if column.numeric and not _is_designed(column)]
-    designed = [column for column in free if column not in numbers]
-    doubtful = [column for column in numbers if _named_like_outcome(column)]
-    if numbers and len(free[0]) >= TELLING_ROWS and _is_grid(designed, columns):
+    if numbers and _is_grid([column for column in free if column not in numbers], columns):
         # The design alone tells the rows apart, so the other numbers add nothing as variables.
-        if len(doubtful) == len(numbers):
-            return designed
-        doubtful = [column for column in numbers if column not in doubtful]
-    stems = Counter(re.sub(r"\d+$", "#", column.name) for column in free)
-    if max(stems.values()) >= max(3, len(free) - 2):  # x1, x2, x3 and an outsider
-        doubtful += [each for each in numbers if stems[re.sub(r"\d+$", "#", each.name)] == 1]
+        doubtful = [column for column in numbers if not _named_like_outcome(column)]
+        free = [column for column in free if column not in numbers]
+    else:
+        outsiders = _outsiders(free)
+        doubtful = [column for column in numbers if _named_like_outcome(column) or column in outsiders]
+    doubtful += [
+        each for each in free if each not in numbers and _named_like_outcome(each) and _is_idle(each, free)
+    ]
     if doubtful:
-        ask_about(list(dict.fromkeys(doubtful)), "another outcome")
+        _ask_about(doubtful, "another outcome")
     return free
 
 
+def _outsiders(columns: list[Column]) -> list[Column]:
+    """The one or two columns that do not belong with x1, x2, x3 and so on."""
+    stems = [re.sub(r"\d+$", "#", column.name) for column in columns]
+    family, size = Counter(stems).most_common(1)[0]
+    others = [column for column, stem in zip(columns, stems, strict=True) if stem != family]
+    return others if size >= 3 and len(others) <= 2 else []
+
+
+def _is_idle(column: Column, variables: list[Column]) -> bool:
+    """Whether the other variables tell as many points apart without it."""
+    codes = [each.levels.codes for each in variables if each is not column]
+    return bool(codes) and count_distinct(codes) == count_distinct([*codes, column.levels.codes])
+
+
 def _named_like_outcome(column: Column) -> bool:
-    return names.is_outcome(column.name) or names.says(column.name, r"(.* )?(std|sd|sem|se|stderr)( .*)?")
+    spread = r"(.* )?(std|sd|sem|se|stderr)( .*)?"
+    return column.numeric and (names.is_outcome(column.name) or names.says(column.name, spread))
 
 
 def _is_grid(designed: list[Column], columns: list[Column]) -> bool:
     rows = len(columns[0])
     cells = math.prod(column.distinct for column in designed)
     repeats = [column for column in columns if names.is_repeat(column.name) and _is_designed(column)]
-    if len(designed) < 2 or cells > 4 * rows:
+    if len(designed) < 2 or rows < TELLING_ROWS or cells > 4 * rows:
         return False
     return count_distinct([column.levels.codes for column in (*designed, *repeats)]) >= 0.95 * rows
 
@@ -212,26 +252,32 @@ def _is_label(column: Column) -> bool:
 
 
 def _is_counter(column: Column) -> bool:
-    if not (column.numeric and column.distinct == len(column) >= TELLING_ROWS and not column.strays):
-        return False
-    return bool((np.diff(column.levels.values) == 1).all())
+    return column.numeric and column.distinct == len(column) >= TELLING_ROWS and _counts_up(column)
+
+
+def _counts_up(column: Column) -> bool:
+    return not column.strays and bool((np.diff(column.levels.values) == 1).all())
 
 
 def _meaningful(columns: list[Column]) -> list[Column]:
     """All but ids, notes, replicates and error bars."""
-    titles = [column.name for column in columns]
-    return [
-        column
-        for column in columns
-        if not (
-            names.is_id(column.name) or names.is_repeat(column.name) or names.is_spread(column.name, titles)
-        )
-    ]
+    stems = {names.stem(column.name) for column in columns if not names.is_spread(column.name)}
+    return [each for each in columns if not (_is_bookkeeping(each) or names.is_spread(each.name, stems))]
 
 
-def _all_named(wanted: tuple[str, ...], columns: list[Column]) -> set[Column]:
+def _is_bookkeeping(column: Column) -> bool:
+    """A few names may also be settings, and there the cells decide."""
+    match names.words(column.name):
+        case "batch":  # a number of a batch, or its size
+            return not column.numeric or bool(column.strays) or _counts_up(column)
+        case "rank":
+            return not _is_designed(column)
+        case "name" | "index":
+            return column.numeric or not (_is_designed(column) or _holds_points(column))
+        case "":  # an index without a name
+            return column.numeric or not _holds_points(column)
+    return names.is_id(column.name) or names.is_repeat(column.name)
+
+
+def _all_named(wanted: Sequence[str], columns: list[Column]) -> set[Column]:
     return {column for name in wanted for column in names.find(name, columns)}
-
-
-def _exact(wanted: tuple[str, ...]) -> list[str]:
-    return [name for name in wanted if "*" not in name]

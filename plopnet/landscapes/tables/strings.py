@@ -42,8 +42,8 @@ def holds_strings(column: Column) -> bool:
         )
     if names.is_point(column.name):
         return varied or (even and all(cell.isupper() for cell in cells))
-    symbols = sum(bool(re.fullmatch(r"[A-Z*.\-]+", cell)) for cell in cells) > 0.9 * len(cells)
-    return symbols and 10 * count > 9 * len(cells) and length > 1 and varied and len(set(cells)) > 12
+    symbols = sum(bool(re.fullmatch(r"[A-Za-z*.\-]+", cell)) for cell in cells)
+    return min(symbols, count) > 0.9 * len(cells) and length > 1 and varied and len(set(cells)) > 5
 
 
 def fit_strings(column: Column) -> bool:
@@ -106,9 +106,7 @@ def _letters(column: Column) -> Array:
         raise PlopnetError(
             f"Column {column.name!r} is blank in a row that has a fitness. Fill in or remove that row."
         )
-    if any(
-        re.fullmatch(r"""['="]*[0-9]+(\.[0-9]+)?(e\+?[0-9]+)?"?""", cell, re.I) for cell in column.examples
-    ):
+    if column.numeric or any(re.match(_WRAPPER, cell) for cell in column.examples):
         column = _with_zeros(column)
     text = column.text
     width = _width(text)
@@ -125,6 +123,8 @@ def _with_zeros(column: Column) -> Column:
     _, letters = text_bytes(column.text)
     if letters.min() < ord("0") or letters.max() > ord("9"):
         column = dataclasses.replace(column, cells=pc.replace_substring_regex(column.text, _WRAPPER, r"\1\2"))
+        if matches(column.text, r"[0-9]{1,3}([,.' ][0-9]{3})*").all():  # grouped in thousands
+            column = dataclasses.replace(column, cells=pc.replace_substring_regex(column.text, "[^0-9]", ""))
         if (rounded := matches(column.text, r"[0-9]([.,][0-9]+)?e\+[0-9]+")).any():
             raise column.fault(rounded, f"a string of digits that was rounded as a number. {_AS_TEXT}")
     if _width(column.text) or not matches(column.text, "0|[1-9][0-9]*").all():

@@ -12,7 +12,7 @@ from plopnet.arrow import number_texts
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.spaces.mixed import CATEGORY, ORDERED, REAL, Mixed, Variable
 from plopnet.landscapes.tables.columns import Column, Levels, brief
-from plopnet.landscapes.tables.numbers import is_missing
+from plopnet.landscapes.tables.numbers import says_nothing
 from plopnet.landscapes.tables.rows import count_distinct
 from plopnet.landscapes.tables.strings import stack
 
@@ -77,7 +77,7 @@ def _with_words(column: Column) -> _Reading:
     """A word among numbers, such as auto, is a level of its own. One with digits is a mistyped number."""
     if any(re.search(r"\d", word) for word in column.strays):
         column.only_numbers()
-    if len({word.casefold() for word in column.strays}) > 1 or any(map(is_missing, column.labels.values)):  # type: ignore[arg-type]
+    if len({word.casefold() for word in column.strays}) > 1 or any(map(says_nothing, column.labels.values)):  # type: ignore[arg-type]
         if column.distinct > FEW_LEVELS:
             column.only_numbers()
         return _category(column.name, column.labels)
@@ -93,7 +93,7 @@ def _as_levels(reading: _Reading, kind: str = ORDERED) -> _Reading:
 def _category(name: str, levels: Levels) -> _Reading:
     """Adam and adam are one label. Single letters keep their case, which tells alleles apart."""
     _check_levels(name, len(levels.values))
-    keys = [label.casefold() if len(label) > 1 else label for label in levels.values]
+    keys = [label.casefold().removesuffix(".") if len(label) > 1 else label for label in levels.values]
     spelling = dict(zip(keys[::-1], levels.values[::-1], strict=True))
     places = {key: place for place, key in enumerate(sorted(spelling))}
     labels = tuple(spelling[key] for key in places)
@@ -122,5 +122,5 @@ def _ranks(reading: _Reading, span: float) -> Array:
 def _check_levels(name: str, count: int) -> None:
     if count > MAX_LEVELS:
         raise PlopnetError(
-            f"Column {name!r} has {count:,} levels, over the limit of {MAX_LEVELS:,}. Leave it out with --ignore."
+            f"Column {name!r} has {count:,} levels, over the limit of {MAX_LEVELS:,}. Use --ignore."
         )
