@@ -17,6 +17,7 @@ from plopnet.landscapes.landscape import Landscape
 
 MAX_CELLS = 2**24
 CELLS_PER_ROW = 64
+MAX_LEVELS = 64  # of one site, whose contrasts take time in the cube of that
 THREADED_CELLS = 2**21  # a larger fit would keep a thread from stopping at Ctrl-C
 # Until the table says otherwise, both regressions count alike, and their errors are about normal.
 PRIOR_WEIGHTS = np.array([1.0, 0.25, 1.0, 0.25, 0.0, 0.0, 0.0, 0.0, 0.0])
@@ -84,7 +85,7 @@ def _grid(landscape: Landscape, unmeasured: Array) -> Ids | None:
     if size is None or size > min(MAX_CELLS, CELLS_PER_ROW * len(landscape)):
         return None
     levels = np.maximum(_highest(landscape.points), _highest(unmeasured)).astype(np.int32) + 1
-    return levels if math.prod(levels.tolist()) == size else None
+    return levels if math.prod(levels.tolist()) == size and levels.max() <= MAX_LEVELS else None
 
 
 def _highest(points: Array) -> Array:

@@ -1,5 +1,6 @@
 """Gaussian-process regression on a grid that fits in memory, with a variance per class of interaction."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from typing import Self
@@ -13,7 +14,8 @@ from plopnet.compute.codes import encode
 
 MAX_STEPS = 30
 ROUGH, FINE = 0.05, 0.015  # by how much a solve shrinks its residual
-ROUNDS = 3
+MAX_ROUNDS = 6
+SETTLED = 0.9  # learning ends when a round leaves so much of the noise
 FLOOR = 0.2  # the share of the rows that may go to classes too weak to resolve; less only slows the solve
 POOLING = 8  # a class's variance leans on that of its whole order as if by so many more coefficients
 ROWS_PER_PARAMETER = 20  # with fewer, a prior remembers the rows that it was learnt from
@@ -85,21 +87,22 @@ class Interactions:
 def _learn(values: Array, free: Array, levels: list[int]) -> Prior:
     """Start from the table's own moments, then alternate filling in `values` and learning from them."""
     values[free], measured = 0, 1 - len(free) / len(values)
+    floor = FLOOR * measured
     basis, coefficients = Basis.learn(values, levels, measured)
     energies, sizes = _energies(basis, coefficients)
     blur = (_dot(values, values) / len(values) + 1e-9) * (1 - measured) / measured**2
-    variances = np.maximum(energies / measured**2 - blur, FLOOR * measured * blur)
-    for _ in range(ROUNDS):
-        Prior.of(basis, variances).fill(values, free, ROUGH)
-        blur = _blur(variances, sizes, measured)
+    variances = np.maximum(energies / measured**2 - blur, floor * blur)
+    blur, before = _blur(variances, sizes, measured), math.inf
+    for number in itertools.count():
+        prior = Prior.of(basis, variances)
+        prior.fill(values, free, ROUGH)
+        if number == MAX_ROUNDS or (number > 1 and blur > SETTLED * before):
+            break
         basis, coefficients = Basis.learn(values, levels)
         energies, sizes = _energies(basis, coefficients)
         # Filling in leaves a class with the energy variance² / (variance + blur).
-        variances = np.maximum(
-            energies / 2 + np.sqrt(energies * (energies / 4 + blur)), FLOOR * measured * blur
-        )
-    prior = Prior.of(basis, variances)
-    prior.fill(values, free, ROUGH)
+        variances = np.maximum(energies / 2 + np.sqrt(energies * (energies / 4 + blur)), floor * blur)
+        blur, before = _blur(variances, sizes, measured), blur
     return prior
 
 

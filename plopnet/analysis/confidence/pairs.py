@@ -14,7 +14,7 @@ from plopnet.landscapes.spaces.sequences import Sequences
 
 SYMBOLS_PER_CHUNK = 2**22
 MAX_DECIDED_PEAKS = 40_000
-LOTS = 8  # rivals are hidden a lot at a time
+LOTS = 6  # rivals are hidden a lot at a time
 ENOUGH_UPSETS = 2_000
 
 
