@@ -1,5 +1,6 @@
 """Tables in text files: CSV, TSV and their kin."""
 
+import contextlib
 import csv
 import io
 import itertools
@@ -40,21 +41,27 @@ def _lines(data: bytes) -> Iterator[str]:
 
 
 def _separator(lines: list[str]) -> str:
-    """That of the first run of lines that agree on one, which leaves out a title."""
-    if lines and (stated := re.fullmatch(r'"?sep=(.)"?', lines[0].rstrip("\r\n"))):
-        return stated[1] if stated[1] in SEPARATORS + ":" else ","
-    unquoted = re.sub(r'"[^"]*"|["\']', "x", "".join(lines))
-    plain = [" ".join(filter(None, line.split(" "))) for line in re.split("[\r\n]+", unquoted)]
-    plain = [line for line in plain if line.strip(SEPARATORS) and not line.startswith("#")]
-    count = max(2, min(SNIFFED_LINES, SNIFFED_LETTERS // max(map(len, plain), default=1)))
+    """That of the first long run of lines that agree on one, which leaves out a title and a footnote."""
+    if lines and (stated := re.fullmatch(r'"?sep=([\t;,|: ])"?', lines[0].rstrip("\r\n"))):
+        return stated[1]
+    plain = _telling_lines(lines)
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
-    for start in range(len(plain)):
-        try:
-            return sniffer.sniff("\n".join(plain[start : start + count]), SEPARATORS).delimiter
-        except csv.Error:
-            continue
+    longest = max(2, min(SNIFFED_LINES, SNIFFED_LETTERS // max(map(len, plain), default=1)))
+    # Spaces come last, as any text has them.
+    for count, separators in itertools.product(range(longest, 0, -1), (SEPARATORS.strip(" "), " ")):
+        for start in range(min(len(plain) - count + 1, 4 * longest)):
+            with contextlib.suppress(csv.Error):
+                return sniffer.sniff("\n".join(plain[start : start + count]), separators).delimiter
     return ","
+
+
+def _telling_lines(lines: list[str]) -> list[str]:
+    """Those that show a separator, without comments, quoted text or padding."""
+    unquoted = re.sub(r'"[^"]*"|["\']', "x", "".join(lines))
+    plain = (" ".join(filter(None, line.split(" "))) for line in re.split("[\r\n]+", unquoted))
+    telling = (line for line in plain if re.search(f"[{SEPARATORS}]", line) and not line.startswith("#"))
+    return [line for line in telling if line.strip(SEPARATORS)]
 
 
 def _rows(data: bytes, separator: str, strict: bool = False) -> Iterator[tuple[list[str], int]]:

@@ -35,11 +35,7 @@ class _Reading:
 
 def read_variables(columns: list[Column], categorical: set[Column]) -> tuple[Mixed, Array]:
     readings = [_read(column, column in categorical) for column in columns]
-    few = VERY_FEW_LEVELS
-    if any(each.variable.kind == REAL and each.count > few for each in readings):
-        points = count_distinct([each.codes for each in readings])
-        full = math.prod(each.count for each in readings) <= CELLS_PER_POINT * points
-        few = MAX_LEVELS if full else max(few, min(FEW_LEVELS, points // 2))
+    few = _most_levels(readings)
     readings = [
         _as_levels(each) if each.numbers is not None and each.count <= few else each for each in readings
     ]
@@ -48,6 +44,16 @@ def read_variables(columns: list[Column], categorical: set[Column]) -> tuple[Mix
     places = [each.codes if each.numbers is None else _ranks(each, span) for each in readings]
     shown = [np.append(np.asarray(each.numbers), np.inf)[each.codes] for each in reals]
     return space, stack(places + shown, space.dtype)
+
+
+def _most_levels(readings: list[_Reading]) -> int:
+    """The most distinct values that a number of this table can have and still be ordered levels."""
+    counts = [each.count for each in readings]
+    if max(counts) <= VERY_FEW_LEVELS or len(counts) == 1:
+        return MAX_LEVELS
+    points = count_distinct([each.codes for each in readings])
+    is_grid = math.prod(counts) <= CELLS_PER_POINT * points
+    return max(VERY_FEW_LEVELS, min(MAX_LEVELS if is_grid else FEW_LEVELS, points // 2))
 
 
 def _read(column: Column, categorical: bool) -> _Reading:

@@ -11,20 +11,21 @@ from plopnet.errors import PlopnetError, unknown
 from plopnet.landscapes.reading import damaged
 from plopnet.landscapes.tables.columns import Table
 from plopnet.landscapes.tables.layout import HEAD_ROWS, Layout, columns_of
-from plopnet.landscapes.tables.numbers import is_number
+from plopnet.landscapes.tables.numbers import decimal_mark, is_number
 
 
 def read_workbook(data: bytes, path: Path, sheet: str | None, decimal: str | None) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        name = _only_table(book, path) if sheet is None else _named(book, sheet)
-        rows = _rows(book, name, None)
+        name = _named(book, sheet) if sheet is not None else _only_table(book, path)
+        grid = book.get_sheet_by_name(name).to_python()
     except CalamineError as error:
         raise damaged(path, error) from error
+    # Real numbers are written with the same mark as those that were typed as text.
+    mark = decimal or decimal_mark(cell for row in grid[:HEAD_ROWS] for cell in row if isinstance(cell, str))
+    rows = [[_text(cell, mark or ".") for cell in row] for row in grid]
     layout = Layout.of(rows[:HEAD_ROWS])
-    if layout.decimal == "," or decimal == ",":  # numbers typed as text must agree with the real ones
-        rows = _rows(book, name, None, ",")
-    return layout.table(columns_of(rows[layout.start :]), decimal or layout.decimal or ".")
+    return layout.table(columns_of(rows[layout.start :]), mark)
 
 
 def _named(book: CalamineWorkbook, sheet: str) -> str:
@@ -36,25 +37,23 @@ def _named(book: CalamineWorkbook, sheet: str) -> str:
 
 def _only_table(book: CalamineWorkbook, path: Path) -> str:
     shown = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+    if len(shown) == 1:
+        return shown[0]
     if not shown:
         raise PlopnetError(f"{path} shows no sheet. Name a hidden one with --sheet.")
-    tables = [name for name in shown if any(map(_has_data, _rows(book, name, HEAD_ROWS)))]
+    tables = [name for name in shown if _has_data(book, name)]
     if len(tables) > 1:
         raise PlopnetError(
             f"{path} has tables on the sheets {', '.join(map(repr, tables))}. Choose one with --sheet."
         )
-    if len(shown) > 1 and tables:
+    if tables:
         progress.note(f"Reading the sheet {tables[0]!r}, the only one with a table.")
     return (tables or shown)[0]
 
 
-def _has_data(row: list[str]) -> bool:
-    return sum(map(bool, row)) > 1 and any(map(is_number, row))
-
-
-def _rows(book: CalamineWorkbook, name: str, count: int | None, mark: str = ".") -> list[list[str]]:
-    grid = book.get_sheet_by_name(name).to_python(nrows=count)
-    return [[_text(cell, mark) for cell in row] for row in grid]
+def _has_data(book: CalamineWorkbook, name: str) -> bool:
+    rows = ([str(cell) for cell in row] for row in book.get_sheet_by_name(name).to_python(nrows=HEAD_ROWS))
+    return any(sum(map(bool, row)) > 1 and any(map(is_number, row)) for row in rows)
 
 
 def _text(cell: Any, mark: str) -> str:
