@@ -10,10 +10,10 @@ from plopnet.report.page import Page
 from plopnet.report.several import comparison_page
 from plopnet.report.single import run_page
 from plopnet.report.subject import Subject
-from plopnet.runs.names import Place
+from plopnet.runs.names import Place, is_name
 from plopnet.runs.run import Run
 from plopnet.runs.workspace import RunLike, find_run, open_run
-from plopnet.studies.results import Study, find_study
+from plopnet.studies.results import Study, find_study, open_study, study_folder
 
 MAX_RUNS = 200
 FIGURE_FORMATS = ("pdf", "svg", "png")
@@ -62,7 +62,10 @@ def _find(given: RunLike | Study, workspace: Place) -> Run | Study:
         raise PlopnetError(
             f"A report is of runs or a study, not of {type(given).__name__}. Call analyze first."
         )
-    return find_run(given, workspace) or find_study(given, workspace) or open_run(given, workspace)
+    if found := find_run(given, workspace) or find_study(given, workspace):
+        return found
+    is_study = isinstance(given, str) and is_name(given) and study_folder(given, workspace).is_dir()
+    return (open_study if is_study else open_run)(given, workspace)  # each says what is wrong
 
 
 def _page(found: list[Run | Study]) -> Page:

@@ -4,7 +4,7 @@ import io
 import math
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -100,17 +100,12 @@ def cell(value: Any, digits: int = 3) -> str:
 class Table:
     columns: list[Column]
     caption: str = ""
+    title: str = ""
+    folded: bool = False  # behind its title, until that is clicked
 
     @property
-    def rows(self) -> list[list[tuple[str, str]]]:
-        return list(
-            map(
-                list,
-                zip(
-                    *([(text, column.look) for text in column.cells] for column in self.columns), strict=True
-                ),
-            )
-        )
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        return zip(*(column.cells for column in self.columns), strict=True)
 
 
 Block = Text | Code | Picture | Table

@@ -2,6 +2,10 @@
 
 import csv
 
+import numpy as np
+
+from plopnet.arrays import Floats
+from plopnet.landscapes.spaces.mixed import CATEGORY
 from plopnet.report.page import CELL_WIDTH, Column
 from plopnet.runs import wording
 from plopnet.runs.run import Run
@@ -25,6 +29,22 @@ def point_columns(run: Run, heading: str, points: list[str]) -> list[Column]:
         Column.of(wording.shortened(name, 24), [wording.point(value, 24) for value in column], "setting")
         for name, column in zip(_variables(run), values, strict=True)
     ]
+
+
+def plane_axes(run: Run) -> list[str]:
+    """The names of a point's two numbers; none unless that is what a point is."""
+    space = run.manifest["space"]
+    if space["kind"] == "vectors" and len(space["lower"]) == 2:
+        return ["First coordinate", "Second coordinate"]
+    variables = space.get("variables", [])
+    if len(variables) == 2 and not any(each["kind"] == CATEGORY or each["blank"] for each in variables):
+        return [wording.shortened(each["name"], 40) for each in variables]
+    return []
+
+
+def plane_coordinates(run: Run, points: list[str]) -> Floats:
+    values = [_settings(run, point) if _variables(run) else point.strip("()").split(",") for point in points]
+    return np.array(values, np.float64).reshape(-1, 2)
 
 
 def _variables(run: Run) -> list[str]:

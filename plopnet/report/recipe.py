@@ -1,4 +1,4 @@
-"""How to make a run again. Files go by their names alone, as their folders are the author's own business."""
+"""How to make a run again. Files go by name alone, as their folders are the author's own business."""
 
 import re
 import shlex
@@ -8,12 +8,12 @@ from typing import Any
 from plopnet.runs.options import Options
 from plopnet.runs.run import Run
 
-IN_MEMORY = "points in memory"
+_NEGATIONS = {"minimize": ["--maximize"], "confidence": ["--no-confidence"]}
 
 
 def is_file(run: Run) -> bool:
     """Whether the source is a table on disk, whose hash the manifest holds."""
-    return "sample" not in run.summary and run.manifest["source"] != IN_MEMORY
+    return "sample" not in run.summary and not _in_memory(run)
 
 
 def source_of(run: Run) -> str:
@@ -25,24 +25,18 @@ def source_of(run: Run) -> str:
 
 def recipe(run: Run) -> str:
     """A command, or a Python call for a source that only a program can supply."""
-    options = Options.of(run.manifest["options"]).changed()
-    if run.manifest["source"] != IN_MEMORY and "space" not in options:
-        flags = [flag for name, value in options.items() for flag in _flags(name, value)]
-        source = source_of(run)
-        return shlex.join(
-            [
-                "plopnet",
-                "analyze",
-                f"./{source}" if source.startswith("-") else source,
-                *flags,
-                *_flags("name", run.name),
-            ]
+    options, source = Options.of(run.manifest["options"]).changed() | {"name": run.name}, source_of(run)
+    if _in_memory(run) or "space" in options:
+        given = "data" if _in_memory(run) else source if source.isidentifier() else "function"
+        return (
+            f"plopnet.analyze({given}, {', '.join(f'{name}={value!r}' for name, value in options.items())})"
         )
-    given = (
-        "data" if "space" not in options else run.manifest["source"].strip("<>").replace("lambda", "function")
-    )
-    arguments = [f"{name}={value!r}" for name, value in (options | {"name": run.name}).items()]
-    return f"plopnet.analyze({', '.join([given, *arguments])})"
+    flags = [flag for name, value in options.items() for flag in _flags(name, value)]
+    return shlex.join(["plopnet", "analyze", f"./{source}" if source.startswith("-") else source, *flags])
+
+
+def _in_memory(run: Run) -> bool:
+    return run.manifest["source"] == "points in memory" or run.manifest["source"].startswith("a sample of ")
 
 
 def _flags(name: str, value: Any) -> list[str]:
@@ -50,5 +44,5 @@ def _flags(name: str, value: Any) -> list[str]:
     if isinstance(value, list):
         return [part for item in value for part in _flags(name, item)]
     if value is False:
-        return {"minimize": ["--maximize"], "confidence": ["--no-confidence"]}.get(name, [])
+        return _NEGATIONS.get(name, [])
     return [flag] if value is True else [flag, str(value)]

@@ -11,7 +11,7 @@ from plopnet.report import figures
 from plopnet.report.figures import network, sample, trees
 from plopnet.report.fits import verdict
 from plopnet.report.page import Block, Code, Column, Page, Picture, Section, Table, Text, cell
-from plopnet.report.points import point_columns
+from plopnet.report.points import plane_axes, point_columns
 from plopnet.report.recipe import is_file, recipe, source_of
 from plopnet.report.subject import GRAPH_TITLES, Subject
 from plopnet.report.terms import terms
@@ -71,7 +71,7 @@ def _left_out(subject: Subject) -> str:
     if not subject.from_database:
         return ""
     missing = {
-        "the map": subject.is_plane,
+        "the map": plane_axes(subject.run) and not subject.has("points"),
         "the barrier tree by fitness": not subject.has("fitness-tree"),
         "the step sizes of all points": not subject.has("points"),
         "the sampler's trace": subject.summary.get("sample") == "wang-landau",
@@ -83,7 +83,7 @@ def _left_out(subject: Subject) -> str:
 
 
 def _map(subject: Subject) -> Blocks:
-    if subject.is_plane and not subject.from_database:
+    if plane_axes(subject.run) and subject.has("points"):
         which = f"the best {sample.MAPPED_PLOPS} " if subject.summary["plops"] > sample.MAPPED_PLOPS else ""
         yield Picture(
             "contour-map",
@@ -265,8 +265,9 @@ def _sample(subject: Subject) -> Blocks:
 
 
 def _sampler_story(summary: dict[str, Any]) -> str:
-    cost = f"That took {counted(summary['evaluations'], 'evaluation')}{STOPS.get(summary['stopped'], '')}."
-    return f"{SAMPLERS[summary['sample']]}. {cost}"
+    how = SAMPLERS.get(summary["sample"], f"The points are those {summary['sample']}")  # by an optimiser
+    ending = STOPS.get(summary.get("stopped", ""), "")
+    return f"{how}. That took {counted(summary['evaluations'], 'evaluation')}{ending}."
 
 
 def _table_story(summary: dict[str, Any]) -> str:

@@ -1,31 +1,29 @@
 """The page of a study."""
 
-import pyarrow as pa
-
-from plopnet.report.page import Block, Column, Page, Picture, Section, Table
+from plopnet.report.page import Column, Page, Picture, Section, Table
 from plopnet.report.plots import Plot
 from plopnet.report.studies import plots_of
 from plopnet.report.style import drawing
 from plopnet.runs.wording import counted
 from plopnet.studies.results import Study
 
-MAX_ROWS = 100
-MAX_COLUMNS = 10
+MAX_CELLS = 3000  # of one table
+CLAIMS = "claims"  # the table in which a paper's study gives its verdicts
 
 
 def study_page(study: Study) -> Page:
-    tables = [Section(study.titles[name], _tables(name, table)) for name, table in study.tables.items()]
+    """The main table stands open, and the others open on a click."""
     pictures = [_picture(study, plot) for plot in plots_of(study)]
-    settings = Table(
-        [Column.of("Setting", study.settings), Column.of("Value", study.settings.values(), "point", 6)]
-    )
+    main, *others = study.tables
+    settings = [Column.of("Setting", study.settings), Column.of("Value", study.settings.values(), "point", 6)]
     sections = [
-        *tables[:1],
+        Section("Claims", [_table(study, CLAIMS)] if CLAIMS in study.tables else []),
         Section("Figures", pictures),
-        *tables[1:],
-        Section("Settings", [settings] if study.settings else []),
+        Section("Main results", [_table(study, main)] if main != CLAIMS else []),
+        Section("More tables", [_table(study, name, folded=True) for name in others if name != CLAIMS]),
+        Section("Settings", [Table(settings)] if study.settings else []),
     ]
-    overview = f"{study.name} · {counted(len(tables), 'table')} and {counted(len(pictures), 'figure')}."
+    overview = f"{study.name} · {counted(len(pictures), 'figure')} and {counted(len(study.tables), 'table')}."
     return Page("Study", study.title, overview, [section for section in sections if section.blocks])
 
 
@@ -35,10 +33,10 @@ def _picture(study: Study, plot: Plot) -> Picture:
     return Picture(plot.name, figure, plot.title)
 
 
-def _tables(name: str, table: pa.Table) -> list[Block]:
-    shown = table.slice(0, MAX_ROWS).to_pydict()
+def _table(study: Study, name: str, folded: bool = False) -> Table:
+    table = study.tables[name]
+    most = MAX_CELLS // max(table.num_columns, 1)
+    shown = table.slice(0, most).to_pydict()
     columns = [Column.of(heading.replace("_", " "), values, digits=4) for heading, values in shown.items()]
-    caption = f"The first {MAX_ROWS} of {len(table):,} rows. All are in the study's tables/{name}.csv." * (
-        len(table) > MAX_ROWS
-    )
-    return [Table(columns, caption)]
+    caption = f"The first {most:,} of {len(table):,} rows. All are in the study's tables/{name}.csv."
+    return Table(columns, caption if len(table) > most else "", study.titles[name], folded)

@@ -38,11 +38,6 @@ class Subject:
         return not self.has("walks")
 
     @property
-    def is_plane(self) -> bool:
-        space = self.run.manifest["space"]
-        return space["kind"] == "vectors" and len(space["lower"]) == 2
-
-    @property
     def minimize(self) -> bool:
         return self.summary["direction"] == "minimize"
 

@@ -10,7 +10,8 @@ def terms(kinds: set[str]) -> dict[str, str]:
         "Step": f"A move from one point to another. Its size is {meaning}.",
         "Walk": "One starts at every point, and keeps stepping to a nearest fitter point until none is left.",
         "PLOP": "A potential local optimum: a point that walks reach by short steps and must leave by a "
-        "longer one. PLOPs are numbered from the fittest, #1.",
+        "longer one; among real numbers, one that is fitter than its nearest neighbours. PLOPs are "
+        "numbered from the fittest, #1.",
         "Real peak": "A point with no fitter neighbour in the whole space, measured or not.",
         "Basin": "A PLOP and every point that comes before it on some walk. Walks go on past a PLOP, so "
         "basins overlap.",

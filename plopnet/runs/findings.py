@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from plopnet.arrays import Floats
 from plopnet.arrow import to_numpy
+from plopnet.landscapes.spaces import restore_space
 from plopnet.runs import wording
 from plopnet.runs.wording import counted, number, percent
 
@@ -15,13 +16,14 @@ if TYPE_CHECKING:
 
 LIKELY = 0.5  # the confidence above which a peak is more likely real than not
 SURE = 0.9
+CONTINUOUS = "A peak here is a PLOP, or potential local optimum: a point fitter than all those around it."
 STEPS = {
     "sequences": "the number of sites that change",
     "mutations": "the number of sites that change",
     "vectors": "a straight-line distance",
     "tours": "the number of edges that change",
     "assignments": "a number of swaps",
-    "mixed": "a sum over the variables, in which the next level or another category counts as 1",
+    "mixed": "a sum over the variables: 1 per change of category or level, and real numbers by rank",
 }
 
 
@@ -58,6 +60,8 @@ def _peaks(run: "Run") -> Finding:
     summary = run.summary
     count, expected, found = summary["plops"], summary["expected_peaks"], _found(summary)
     peaks, reason = counted(count, "peak"), summary["confidence_method"].rpartition(": ")[2].rstrip(".")
+    if not restore_space(run.manifest["space"]).discrete:
+        return Finding(f"{peaks} in the sample", f"{CONTINUOUS} A denser sample may show more or fewer.")
     if expected is None:
         return Finding(f"{peaks}, unconfirmed", f"{found} How many are real is not known ({reason}).")
     confidence = to_numpy(run.plops["confidence"])
@@ -66,8 +70,9 @@ def _peaks(run: "Run") -> Finding:
         return Finding(peaks + real, f"{found} There is no doubt which are real, as {reason}.")
     return Finding(
         f"{peaks}, about {expected:,.0f} of them real",
-        f"{found} An unmeasured neighbour may be fitter: {np.count_nonzero(confidence > SURE):,} of the PLOPs "
-        f"are real with a chance above {SURE:.0%}, and {np.count_nonzero(confidence <= LIKELY):,} probably not.",
+        f"{found} An unmeasured neighbour may be fitter: {np.count_nonzero(confidence > SURE):,} of the "
+        f"PLOPs have a chance above {SURE:.0%} of being real, and {np.count_nonzero(confidence <= LIKELY):,} "
+        f"below {LIKELY:.0%}.",
     )
 
 

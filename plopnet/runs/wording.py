@@ -42,6 +42,10 @@ def shortened(text: str, width: int) -> str:
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
+def _rounded(value: float) -> str:
+    return f"{value:.0f}" if 1e4 <= value < 1e9 else f"{value:.4g}"
+
+
 def point(text: str, width: int = 120) -> str:
     """A point with its real coordinates rounded."""
-    return shortened(_LONG_DECIMAL.sub(lambda match: f"{float(match[0]):.4g}", text), width)
+    return shortened(_LONG_DECIMAL.sub(lambda match: _rounded(float(match[0])), text), width)

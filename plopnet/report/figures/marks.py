@@ -47,7 +47,7 @@ def fitness_upwards(axes: Axes, subject: Subject) -> None:
 
 
 def tag(axes: Axes, text: str, at: tuple[float, float], lift: float) -> None:
-    """A small label `lift` points above a mark, or below if negative, on a ground that keeps it clear of lines."""
+    """A small label `lift` points above a mark, or below if that is negative."""
     ground = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.6}
     axes.annotate(
         text,

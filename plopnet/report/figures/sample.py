@@ -5,14 +5,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 from matplotlib.tri import Triangulation
 
 from plopnet.analysis.numbers import spread_ids
-from plopnet.arrow import to_numpy
+from plopnet.arrow import to_arrow, to_numpy
 from plopnet.errors import PlopnetError
 from plopnet.report.figures import marks
+from plopnet.report.points import plane_axes, plane_coordinates
 from plopnet.report.style import GREY, INK, drawing, log_scale
 from plopnet.report.subject import Subject
 from plopnet.runs.findings import hardest_trap
@@ -21,6 +21,7 @@ MAPPED_POINTS = 30_000
 MAPPED_PLOPS = 300
 BANDS = 16
 BARS = 30
+SHADES = LinearSegmentedColormap.from_list("ground", ["#ffffff", "#f3eed8", "#b4bcb4", "#56626e"])
 
 
 def sampler_trace(run: marks.Drawable) -> Figure:
@@ -55,52 +56,58 @@ def _draw_fitness(axes: Axes, subject: Subject) -> None:
 
 
 def contour_map(run: marks.Drawable) -> Figure:
-    """The fitness of a 2-D problem, interpolated between the sample's points, with PLOPs and their routes."""
+    """The fitness of a 2-D landscape, interpolated between its points, with PLOPs and their routes."""
     subject = Subject.of(run)
-    if not subject.is_plane:
+    if not (names := plane_axes(subject.run)):
         raise PlopnetError(
-            f"A map takes real vectors in 2-D, not {subject.summary['space']}. Choose another figure."
+            f"A map needs points of two numbers, not {subject.summary['space']}. Draw another."
         )
     with drawing(7.5, 5.2) as figure:
         figure.set_layout_engine("compressed")
         axes = figure.subplots()
         _draw_ground(axes, subject)
-        keys = _draw_plops(axes, subject)
-        axes.set(xlabel="First coordinate", ylabel="Second coordinate", box_aspect=1)
-        marks.legend_below(figure, keys)
+        _draw_plops(axes, subject)
+        axes.set(xlabel=names[0], ylabel=names[1], box_aspect=1)
+        marks.legend_below(figure, marks.funnel_keys(subject))
         return figure
 
 
 def _draw_ground(axes: Axes, subject: Subject) -> None:
     """Shades part at quantiles, closer together among the fit, so that extreme values hide nothing."""
-    landscape = subject.run.landscape
-    ids = np.union1d(spread_ids(len(landscape), MAPPED_POINTS), subject.column("id")[:MAPPED_PLOPS])
-    points, fitness = landscape.points[ids], landscape.fitness[ids]
+    ids = np.union1d(
+        spread_ids(subject.summary["points"], MAPPED_POINTS), subject.column("id")[:MAPPED_PLOPS]
+    )
+    rows = subject.run.points.take(to_arrow(ids))
+    points, fitness = plane_coordinates(subject.run, rows["point"].to_pylist()), to_numpy(rows["fitness"])
     levels = np.unique(fitness[(np.linspace(0, 1, BANDS + 1) ** 2 * (len(ids) - 1)).astype(int)])
-    unit = (points - points.min(axis=0)) / np.where(np.ptp(points, axis=0), np.ptp(points, axis=0), 1)
-    if len(levels) < 2 or np.linalg.matrix_rank(unit - unit[0], tol=1e-6) < 2:  # no area to shade
+    unit = (points - points[0]) / np.where(np.ptp(points, axis=0), np.ptp(points, axis=0), 1)
+    if len(levels) < 2 or np.linalg.matrix_rank(unit, tol=1e-6) < 2:  # there is no area to shade
         axes.plot(*points.T, ".", color=GREY, rasterized=True)
         return
-    shades = LinearSegmentedColormap.from_list(
-        "ground", ["#fffdf2", "#cfd3c4", "#56626e"][:: 1 if subject.minimize else -1]
-    )
-    triangles = Triangulation(*unit.T).triangles
+    shades = SHADES if subject.minimize else SHADES.reversed()
+    mesh = Triangulation(*points.T, Triangulation(*unit.T).triangles)  # whatever the units of the two
     ground = axes.tricontourf(
-        *points.T, triangles, fitness, levels, cmap=shades, norm=BoundaryNorm(levels, shades.N), zorder=-1
+        mesh, fitness, levels, cmap=shades, norm=BoundaryNorm(levels, shades.N), zorder=-1
     )
     axes.set_rasterization_zorder(0)
-    bar = axes.figure.colorbar(ground, label=subject.fitness_label, format="%.3g", shrink=0.8, aspect=28)
+    bar = axes.figure.colorbar(ground, label=subject.fitness_label, format="%.4g", shrink=0.8, aspect=28)
     bar.ax.yaxis.set_inverted(subject.minimize)
 
 
-def _draw_plops(axes: Axes, subject: Subject) -> list[Line2D]:
-    points, plops = subject.run.landscape.points, subject.run.plops.slice(0, MAPPED_PLOPS).to_pylist()
-    routes = [points[[plop["id"], plop["next"]]] for plop in plops if plop["next"] is not None]
+def _draw_plops(axes: Axes, subject: Subject) -> None:
+    plops = subject.run.plops.slice(0, MAPPED_PLOPS).to_pydict()
+    places, basins = plane_coordinates(subject.run, plops["point"]), np.array(plops["basin_size"])
+    place_of = dict(zip(plops["id"], places, strict=True))
+    routes = [
+        [place_of[one], place_of[to]]
+        for one, to in zip(plops["id"], plops["next"], strict=True)
+        if to is not None
+    ]
     axes.add_collection(LineCollection(routes, colors=INK, linewidths=0.7, alpha=0.7), autolim=False)
-    places, basins = points[[plop["id"] for plop in plops]], subject.column("basin_size")[:MAPPED_PLOPS]
-    colours = [marks.funnel_colour(plop["funnel"]) for plop in plops]
     sizes = np.maximum(15 * np.sqrt(basins / basins.max()), 4.5)
-    axes.scatter(*places.T, s=sizes**2, c=colours, edgecolors="white", linewidths=0.6, zorder=3)
-    for row in sorted({0, hardest_trap(subject.run.plops) or 0} & set(range(len(plops)))):
+    colours = [marks.funnel_colour(funnel) for funnel in plops["funnel"]]
+    axes.scatter(
+        *places.T, s=sizes**2, c=colours, edgecolors="white", linewidths=0.6, zorder=3, clip_on=False
+    )
+    for row in sorted({0, hardest_trap(subject.run.plops) or 0} & set(range(len(places)))):
         marks.tag(axes, f"#{row + 1}", places[row], sizes[row] / 2)
-    return marks.funnel_keys(subject)
