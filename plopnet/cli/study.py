@@ -1,6 +1,7 @@
 """`plopnet study`."""
 
 import copy
+import logging
 from typing import Any
 
 import click
@@ -72,6 +73,7 @@ def study_command(sources: tuple[str, ...], table: str | None, **options: Any) -
     lunacek-2008. An option that has several values, as in --sample wang-landau,random, is an axis of the
     grid. With --optimizer or --trials it is a grid of trials. Run the same command again to resume.
     """
+    logging.getLogger("distributed.client").disabled = True  # it logs a traceback for a lost scheduler
     given = {name: _values(value) for name, value in options.items() if value != ()}
     study = plopnet.study(list(sources), **given)
     progress.note(f"The tables and figures of the study {study.name!r} are in {study.folder}")

@@ -27,7 +27,7 @@ class Memory(NamedTuple):
 
     step: Ids
     first: Offsets
-    count: Ids
+    held: Ids
     room: Ids
     met_at: Offsets  # the last merge that met the point, so that none is held twice
     totals: Offsets  # merges made, and places of the pool given out
@@ -83,15 +83,15 @@ def _walk(
         point, stream, position = start, random_word(key, start), 0
         while fitter[point]:
             # With no more fitter points than candidates, the first search is exact.
-            if memory.count[point] == 0 or (method != DYNA and fitter[point] > candidates):
+            if memory.held[point] == 0 or (method != DYNA and fitter[point] > candidates):
                 step, count = _search(
                     rows, np.uint64(point), fitter[point], random_word(stream, position), found
                 )
-                if method != COMBI or memory.count[point] == 0 or step < memory.step[point]:
-                    memory.step[point], memory.count[point] = step, 0
+                if method != COMBI or memory.held[point] == 0 or step < memory.step[point]:
+                    memory.step[point], memory.held[point] = step, 0
                 if step == memory.step[point]:
                     pool = _remember(point, found, count, memory, pool)
-            target = pool[memory.first[point] + below(random_word(stream, position + 1), memory.count[point])]
+            target = pool[memory.first[point] + below(random_word(stream, position + 1), memory.held[point])]
             steps = with_room(steps, used, 3)
             steps[used], steps[used + 1], steps[used + 2] = point, target, memory.step[point]
             point, position, used = np.int64(target), position + 2, used + 3
@@ -131,7 +131,7 @@ def _distance(rows: Array, point: np.uint64, other: np.uint64) -> int:
 @helper
 def _remember(point: int, found: Ids, count: int, memory: Memory, pool: Ids) -> Ids:
     """Join what the latest search found to what is known, which lies at the same distance."""
-    first, known = memory.first[point], memory.count[point]
+    first, known = memory.first[point], memory.held[point]
     if known + count > memory.room[point]:
         memory.first[point], memory.room[point] = memory.totals[1], 2 * known + count
         pool = with_room(pool, memory.totals[1], memory.room[point])
@@ -143,5 +143,5 @@ def _remember(point: int, found: Ids, count: int, memory: Memory, pool: Ids) -> 
         if memory.met_at[other] != memory.totals[0]:
             memory.met_at[other], pool[slot + held] = memory.totals[0], other
             held += 1
-    memory.count[point] = held
+    memory.held[point] = held
     return pool

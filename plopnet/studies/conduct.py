@@ -10,8 +10,9 @@ from plopnet.errors import PlopnetError
 from plopnet.runs.names import Place, workspace_path
 from plopnet.studies.cells import Cell, Store
 from plopnet.studies.executors import run_here, run_on
-from plopnet.studies.plans import PAPERS, Plan, is_study_file, plan_of, read_study_file
+from plopnet.studies.plans import PAPERS, Plan, plan_of
 from plopnet.studies.results import RECORD, Study, read_record, save_study, study_folder
+from plopnet.studies.study_file import is_study_file, read_study_file
 
 _SWITCHES = ("keep", "quick", "measures", "minimize", "confidence", "known_bins")
 _ARRANGEMENTS = ("workspace", "scheduler", "replace", "load", "uri")  # not for a file to decide

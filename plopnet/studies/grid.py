@@ -37,6 +37,10 @@ class Group:
     settings: Settings
     instances: dict[int, Parcel]
 
+    @property
+    def first(self) -> Parcel:
+        return next(iter(self.instances.values()))
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -51,8 +55,8 @@ class Grid:
         shown = [name for name, values in axes.items() if len(values) > 1]
         reading = {name: values[0] for name, values in axes.items() if name in _TABLE}
         packed = _packed(sources, space, searching, reading, seeds)
-        groups = {}
-        for label, settings in _fitted(packed, axes, searching):
+        firsts, groups = {label: instances[seeds[0]] for label, instances in packed.items()}, {}
+        for label, settings in _fitted(firsts, axes, searching):
             labels = {"source": label} | {name: settings.get(name) for name in shown}
             groups[repr(labels)] = Group(labels, settings, packed[label])
         return cls(list(groups.values()))
@@ -114,7 +118,7 @@ def _packed(
 
 
 def _fitted(
-    packed: dict[str, dict[int, Parcel]], axes: dict[str, list[Any]], searching: bool
+    firsts: dict[str, Parcel], axes: dict[str, list[Any]], searching: bool
 ) -> Iterator[tuple[str, Settings]]:
     """Each combination without the options that are meant for the others.
 
@@ -123,7 +127,7 @@ def _fitted(
     combinations = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
     idle = [
         (label, settings, _idle_in_search(settings) if searching else _idle(parcel, settings))
-        for label, (parcel, *_) in ((label, instances.values()) for label, instances in packed.items())
+        for label, parcel in firsts.items()
         for settings in combinations
     ]
     useless = set.intersection(*(names for _, _, names in idle))

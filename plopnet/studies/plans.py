@@ -1,10 +1,8 @@
-"""From what the user asks for to a plan: a paper's experiments, or a grid from options or a TOML file."""
+"""From what the user asks for to a plan: a paper's experiments, or a grid."""
 
 import importlib
 import inspect
-import os
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import partial
@@ -23,6 +21,7 @@ from plopnet.studies.results import Titled
 PAPERS = {"khor-2012": "khor", "lunacek-2008": "lunacek"}
 RUN_SEEDS = 10
 
+_LIKE_A_PAPER = re.compile(r"(khor|lunacek)[\w-]*", re.IGNORECASE)
 _SEARCH_ONLY = {"trials", *(field.name for field in fields(SearchOptions))} - {"budget", "seed"}
 _RUNS_ONLY = {*Options().describe(), *run_grid.EXTRAS} - {"budget", "seed", "space", "minimize"}
 
@@ -59,81 +58,43 @@ def _paper(name: str, options: dict[str, Any]) -> Plan:
 
 
 def _grid(given: list[Any], options: dict[str, Any]) -> Plan:
-    sources = [source for pattern in given for source in expand(pattern)]
-    if not sources:
-        raise PlopnetError(
-            f"A study needs a source. Give tables, problems, a TOML file, {' or '.join(PAPERS)}."
-        )
-    for source in sources:
-        if (
-            isinstance(source, str)
-            and re.match(r"(khor|lunacek)[\w-]*$", source, re.I)
-            and not Path(source).exists()
-        ):
-            raise unknown("built-in study", source, PAPERS)
     searching, options = bool(_SEARCH_ONLY & options.keys()), dict(options)
+    if searching and (foreign := sorted(options.keys() & _RUNS_ONLY)):
+        raise PlopnetError(f"{_flag(foreign[0])} is for a grid of runs, not of trials. Leave it out.")
     seeds = seeds_of(options.pop("seeds", 1 if searching else RUN_SEEDS), options.pop("seed", None))
-    for key in sorted(options.keys() & _RUNS_ONLY) if searching else ():
-        raise PlopnetError(f"{_flag(key)} is for a grid of runs, and this is one of trials. Leave it out.")
-    grid = Grid.of(sources, options, seeds, searching)
-    labels = list(dict.fromkeys(group.labels["source"] for group in grid.groups))
-    # The name leaves out the numbers of seeds and trials, so that raising one extends the same study.
-    identity = [
-        [group.instances[seeds[0]].digest, group.settings | {"trials": None}] for group in grid.groups
-    ]
-    name = (
-        f"{re.findall(r'[A-Za-z0-9-]+', Path(labels[0]).name + ' study')[0][:30]}-{digest_of(identity)[:8]}"
-    )
-    used = dict.fromkeys(key for group in grid.groups for key in group.settings)
-    values = {
-        key: _distinct([group.settings[key] for group in grid.groups if key in group.settings])
-        for key in used
-    }
-    settings = {"sources": labels, "seed": seeds[0], "seeds": len(seeds), **values}
+    grid = Grid.of(_sources(given), options, seeds, searching)
     kind, module = ("trials", trial_grid) if searching else ("runs", run_grid)
-    return Plan(kind, name, f"A grid of {kind}", settings, partial(module.tables, grid=grid))
+    return Plan(
+        kind, _name(grid), f"A grid of {kind}", _settings(grid, seeds), partial(module.tables, grid=grid)
+    )
+
+
+def _sources(given: list[Any]) -> list[Any]:
+    if not given:
+        raise PlopnetError(
+            f"A study needs a source. Give a table, a problem, a TOML file or {' or '.join(PAPERS)}."
+        )
+    for source in given:
+        if isinstance(source, str) and _LIKE_A_PAPER.fullmatch(source) and not Path(source).exists():
+            raise unknown("built-in study", source, PAPERS)
+    return [source for pattern in given for source in expand(pattern)]
+
+
+def _name(grid: Grid) -> str:
+    """It leaves out the numbers of seeds and trials, so that raising one extends the same study."""
+    identity = [[group.first.digest, group.settings | {"trials": None}] for group in grid.groups]
+    words = re.findall(r"[A-Za-z0-9][A-Za-z0-9-]*", Path(grid.groups[0].first.label).name) or ["study"]
+    return f"{words[0][:30]}-{digest_of(identity)[:8]}"
+
+
+def _settings(grid: Grid, seeds: list[int]) -> dict[str, Any]:
+    taken: dict[str, dict[str, Any]] = {}
+    for group in grid.groups:
+        for key, value in {"sources": group.labels["source"], **group.settings}.items():
+            taken.setdefault(key, {})[repr(value)] = value
+    axes = {key: list(values.values()) for key, values in taken.items()}
+    return {key: values if values[1:] else values[0] for key, values in axes.items()} | {"seeds": len(seeds)}
 
 
 def _flag(option: str) -> str:
     return "--" + option.replace("_", "-")
-
-
-def _distinct(values: list[Any]) -> Any:
-    found = list({repr(value): value for value in values}.values())
-    return found if len(found) > 1 else found[0]
-
-
-def is_study_file(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike) and os.fspath(source).lower().endswith(".toml")
-
-
-def read_study_file(path: Path) -> tuple[list[Any], dict[str, Any]]:
-    """A TOML file's sources, and its other keys as options. Its paths start from its own folder."""
-    try:
-        content = path.read_bytes()
-        keys = tomllib.loads(
-            content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        )
-    except OSError as error:
-        raise PlopnetError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except ValueError as error:
-        raise PlopnetError(f"{path} is not valid TOML: {error}. Correct it.") from error
-    options = {"name": path.stem} | {key.replace("-", "_"): value for key, value in keys.items()}
-    for key, value in options.items():
-        if isinstance(value, dict):
-            raise PlopnetError(f"{path} has a section [{key}]. Put every key at the top, with no sections.")
-    given = options.pop("sources", None) or options.pop("source", None)
-    patterns = given if isinstance(given, list) else [given]
-    if not all(isinstance(pattern, str) for pattern in patterns):
-        raise PlopnetError(f'{path} names no sources. Add a line such as: sources = ["nk:n=12,k=4"]')
-    return [_beside(path.parent, source) for pattern in patterns for source in expand(pattern)], options
-
-
-def _beside(folder: Path, source: str) -> str:
-    """The source with the file that it names, if any, taken from a folder."""
-    for head in ("", source.partition(":")[0] + ":"):
-        rest = source.removeprefix(head)
-        files = (rest, rest.rpartition(":")[0], re.sub(r"(,\s*\w+\s*=[^,]*)+$", "", rest))
-        if any(os.path.isfile(folder / file) for file in files):  # noqa: PTH113
-            return f"{head}{folder / rest}"
-    return source

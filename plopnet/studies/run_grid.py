@@ -70,7 +70,7 @@ def _check(group: Group) -> None:
     """Refuse a mistake before any cell has run."""
     settings = group.settings
     options = Options.of({name: value for name, value in settings.items() if name not in EXTRAS})
-    Source(next(iter(group.instances.values())).source, options)
+    Source(group.first.source, options)
     if "network" in settings:
         table_of(settings["network"])
         if settings["network"] != "temperature" and options.overlap not in ("full", settings["network"]):

@@ -226,6 +226,13 @@ def test_trials_over_seeds_average_each_seeds_rate():
     assert 0 <= row["low"] <= row["high"] <= 1
 
 
+def test_without_a_known_optimum_all_are_held_to_the_same_best():
+    found = study(
+        lambda x: abs(x[0]), space="box:1,low=-1,high=1", optimizer="local", budget=[1, 500], trials=3
+    )
+    assert [row["mean"] for row in means(found, "success_rate")] == [0, 1]
+
+
 def test_trials_minimise_a_function_unless_told():
     def best(**options):
         found = study(lambda x: x[0], space="box:2,low=1,high=2", optimizer="local", trials=2, **options)
