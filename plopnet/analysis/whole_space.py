@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from plopnet.arrays import Array, Floats
-from plopnet.compute.los import los_of
+from plopnet.compute.los import los_of, tally
 from plopnet.compute.parallel import map_spans, spans
 from plopnet.compute.ranks import margin
 from plopnet.landscapes.problems import Problem
@@ -57,8 +57,8 @@ class Cube:
     def score(self, optima: Array) -> tuple[Floats, Floats]:
         """The los and the out-step of each local optimum."""
         lesser = sum(self.fitter(optima, optima ^ bit).astype(np.int8) for bit in self.bits)
-        reached = [np.repeat(np.arange(len(optima), dtype=np.int32), lesser)]
-        steps, out_step = [np.ones(len(reached[0]), np.int8)], np.zeros(len(optima))
+        reached = np.repeat(np.arange(len(optima), dtype=np.int32), lesser)
+        arrivals, out_step = [tally(reached, np.ones(1))], np.zeros(len(optima))
         left = np.flatnonzero(self.fitter(self.height.argmax(), optima))
         ring = self.bits
         for radius in range(2, len(self.bits) + 1):
@@ -68,9 +68,9 @@ class Cube:
             rows, targets = self._links(optima[left], ring)
             out_step[left[rows]] = radius
             left = left[out_step[left] == 0]
-            reached.append(np.searchsorted(optima, targets[np.isin(targets, optima)]))
-            steps.append(np.full(len(reached[-1]), radius, np.int8))
-        return los_of(out_step, np.concatenate(reached), np.concatenate(steps)), out_step
+            reached = np.searchsorted(optima, targets[np.isin(targets, optima)])
+            arrivals.append(tally(reached, np.array([radius])))
+        return los_of(out_step, arrivals), out_step
 
     def _links(self, codes: Array, ring: Array) -> tuple[Array, Array]:
         """The fitter points at one distance: the row of the point that each is fitter than, and its code."""

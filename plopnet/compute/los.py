@@ -1,5 +1,6 @@
 """The local optima score (Khor, Fig. 1)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +12,15 @@ from plopnet.compute.parallel import map_spans, spans
 from plopnet.compute.walks import stream_walks
 
 FITTEST_LOS = 7.0
+SPAN = 2**31  # above every step size
+LINKS_PER_CHUNK = 2**22
+
+Tally = tuple[Array, Array]  # distinct (point, step size) pairs as ascending numbers, and the count of each
+
+
+def tally(points: Array, steps: Array) -> Tally:
+    """Count whole-number steps by their point and size, since a plateau can have a great many."""
+    return np.unique(points.astype(np.int64) * SPAN + steps.astype(np.int64), return_counts=True)
 
 
 @dataclass(frozen=True)
@@ -25,12 +35,17 @@ class Steps:
     @classmethod
     def of(cls, points: Array, steps: Array) -> tuple[Array, Self]:
         """The distinct points, ascending, and the statistics of the whole-number steps beside each."""
-        span = int(steps.max(initial=0)) + 1
-        pairs, counts = np.unique(points.astype(np.int64) * span + steps.astype(np.int64), return_counts=True)
-        owners, sizes = np.divmod(pairs, span)
+        return cls.of_tallies([tally(points, steps)])
+
+    @classmethod
+    def of_tallies(cls, tallies: Iterable[Tally]) -> tuple[Array, Self]:
+        all_pairs, all_counts = map(np.concatenate, zip(*tallies, strict=True))
+        pairs, places = np.unique(all_pairs, return_inverse=True)
+        counts = np.bincount(places, all_counts).astype(np.int64)
+        owners, sizes = np.divmod(pairs, SPAN)
         firsts = np.flatnonzero(np.diff(owners, prepend=-1))
         mean = np.add.reduceat(sizes * counts, firsts) / np.add.reduceat(counts, firsts)
-        mode = -np.maximum.reduceat(counts * span - sizes, firsts) % span  # a tie goes to the smaller size
+        mode = -np.maximum.reduceat(counts * SPAN - sizes, firsts) % SPAN  # a tie goes to the smaller size
         return owners[firsts], cls(
             1.0 * sizes[firsts], mean, 1.0 * mode, 1.0 * np.maximum.reduceat(sizes, firsts)
         )
@@ -47,26 +62,27 @@ def score(incoming: Steps, outgoing: Steps) -> Floats:
 
 def los_by_links(links: Links) -> Floats:
     """Each incoming link counts once."""
-    offsets, targets, hopeful = links.targets.offsets, links.targets.values, _hopeful(links)
-    parts = map_spans(
-        "Scoring",
-        lambda start, stop: _link_arrivals(offsets, targets, hopeful, start, stop),
-        spans(len(hopeful), 2**17),
-    )
-    return _los(links, parts)
+    offsets, hopeful = links.targets.offsets, _hopeful(links)
+
+    def arrivals(start: int, stop: int) -> Tally:
+        sources, targets = _link_arrivals(offsets, links.targets.values, hopeful, start, stop)
+        return tally(targets, links.out_step[sources])
+
+    chunks = spans(len(hopeful), LINKS_PER_CHUNK * len(hopeful) // max(offsets[-1], 1))
+    return los_of(links.out_step, map_spans("Scoring", arrivals, chunks))
 
 
 def los_by_walks(links: Links, seed: int) -> Floats:
     """Each incoming link counts once for every walk that takes it."""
     hopeful = _hopeful(links)
 
-    def arrivals(_first: int, lengths: Ids, points: Ids) -> tuple[Ids, Ids]:
+    def arrivals(_first: int, lengths: Ids, points: Ids) -> Tally:
         wanted = hopeful[points]
         wanted[np.cumsum(lengths) - lengths] = False
         places = np.flatnonzero(wanted)
-        return points[places - 1], points[places]
+        return tally(points[places], links.out_step[points[places - 1]])
 
-    return _los(links, list(stream_walks(links, seed, arrivals)))
+    return los_of(links.out_step, stream_walks(links, seed, arrivals))
 
 
 def _hopeful(links: Links) -> Array:
@@ -74,14 +90,9 @@ def _hopeful(links: Links) -> Array:
     return links.out_step > links.out_step.min(where=links.out_step > 0, initial=np.inf)
 
 
-def _los(links: Links, arrivals: list[tuple[Ids, Ids]]) -> Floats:
-    sources, targets = (np.concatenate(column) for column in zip(*arrivals, strict=True))
-    return los_of(links.out_step, targets, links.out_step[sources])
-
-
-def los_of(out_step: Floats, targets: Array, steps: Array) -> Floats:
-    """Every point's score, given the target and the size of each step that arrives."""
-    reached, incoming = Steps.of(targets, steps)
+def los_of(out_step: Floats, arrivals: Iterable[Tally]) -> Floats:
+    """Every point's score, given the steps that arrive."""
+    reached, incoming = Steps.of_tallies(arrivals)
     los, out = np.zeros(len(out_step)), out_step[reached]
     los[reached] = score(incoming, Steps(out, out, out, out))
     los[out_step == 0] = FITTEST_LOS

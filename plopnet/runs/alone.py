@@ -32,6 +32,7 @@ def plops(source: Any, **options: Any) -> pa.Table:
         landscape, los, out_step = _local_optima(origin.problem, chosen.tolerance)
     else:
         landscape = origin.landscape
+        limits.check_links_fit(landscape)
         los, out_step = score_points(landscape, chosen.score, chosen.seed), landscape.links.out_step
     found = np.flatnonzero(los > 0).astype(np.int32)
     return table_of(**plop_columns(landscape, found, los, out_step))

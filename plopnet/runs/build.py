@@ -22,6 +22,7 @@ Tables = dict[str, pa.Table]
 
 
 def build(landscape: Landscape, sample: Sample, options: Options) -> tuple[Tables, dict[str, Any]]:
+    limits.check_links_fit(landscape)
     los = score_points(landscape, options.score, options.seed)
     plops = np.flatnonzero(los > 0).astype(np.int32)
     networks, basin_columns, first_plop = _networks(landscape, plops, options)

@@ -3,7 +3,10 @@
 import os
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from plopnet.errors import PlopnetError
+from plopnet.landscapes.landscape import Landscape
 from plopnet.landscapes.spaces import Space
 from plopnet.runs.options import Options
 
@@ -14,8 +17,12 @@ MAX_OVERLAP_EDGES = 200_000_000
 MAX_STEPS = 4_000_000_000  # walks are addressed in 32 bits
 GB = 1e9
 
-# Peak bytes, fitted to NK landscapes of 2^20 to 2^24 points.
+PILOT_POINTS = 256
+FEW_POINTS = 20_000  # even a link between every two of them fits
+
+# Peak bytes. A point's are those measured for the whole of NK(24, 4); the rest add up the arrays held.
 BYTES_PER_POINT = 300
+BYTES_PER_LINK = 8
 BYTES_PER_STEP = 8
 BYTES_PER_VISIT = 12
 BYTES_PER_EDGE = 20
@@ -29,6 +36,16 @@ def check_sample_fits(space: Space, options: Options, alone: bool) -> None:
     if count <= 2**40:  # anything larger is the sampler's to refuse
         remedy = "Sample fewer with --size" + ("." if alone else ", or use `plopnet plops` for PLOPs alone.")
         check_memory(count * BYTES_PER_POINT / (2 if alone else 1), f"Analysing {count:,} points", remedy)
+
+
+def check_links_fit(landscape: Landscape) -> None:
+    """On a wide plateau a point can have thousands of equally near fitter points."""
+    if len(landscape) > FEW_POINTS and landscape.space.discrete:
+        stride = len(landscape) // PILOT_POINTS
+        limits = np.zeros(len(landscape), np.int32)
+        limits[stride // 2 :: stride] = landscape.fitter[stride // 2 :: stride]
+        links = stride * len(landscape.index.links(limits).targets.values)
+        check_memory(links * BYTES_PER_LINK, f"Finding about {links:,} links", "Analyse fewer points.")
 
 
 def check_walks_fit(walker: "Walker") -> None:

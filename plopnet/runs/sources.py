@@ -60,9 +60,7 @@ class Source:
     def digest(self) -> str:
         """Of the file or the problem. A function or a table in memory is known only by its points."""
         if self.problem and self.problem.digest:
-            return hashlib.sha256(
-                f"{self.problem.digest} {self._settings(self.problem)}".encode()
-            ).hexdigest()
+            return hashlib.sha256(f"{self.problem.digest} {self.problem.minimize}".encode()).hexdigest()
         if self.path and os.path.isfile(self.path) and os.access(self.path, os.R_OK):  # noqa: PTH113
             return file_digest(self.path)
         landscape = self.landscape
@@ -70,10 +68,6 @@ class Source:
         digest.update(landscape.points.data)
         digest.update(landscape.fitness.data)
         return digest.hexdigest()
-
-    @staticmethod
-    def _settings(problem: Problem) -> str:
-        return f"{problem.spec} {problem.minimize}"
 
     @cached_property
     def _drawn(self) -> tuple[Landscape, Sample]:

@@ -134,6 +134,15 @@ def test_work_that_cannot_fit_is_refused_with_an_estimate(cli, monkeypatch, work
     assert estimate == pytest.approx(plopnet.analyze("nk:n=16,k=15").summary["overlap_edges"], rel=0.15)
 
 
+def test_too_many_links_are_refused_before_they_are_found(monkeypatch):
+    monkeypatch.setenv("PLOPNET_MEMORY_GB", "1")
+    # Each point of the lower group is equally far from all of the upper group.
+    lower = [f"{code:015b}".translate({48: "A", 49: "B"}) for code in range(2**15)]
+    upper = [point.translate({65: "C", 66: "D"}) for point in lower]
+    with pytest.raises(plopnet.PlopnetError, match=f"about {2**30:,} links"):
+        plopnet.analyze({"point": lower + upper, "fitness": [0] * 2**15 + [1] * 2**15})
+
+
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [

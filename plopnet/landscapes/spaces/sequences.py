@@ -68,9 +68,9 @@ class Sequences(Space):
         return np.array(codes, np.uint8)
 
     def index(self, points: Array) -> Index:
-        from plopnet.landscapes.spaces.hamming import HammingIndex
+        from plopnet.landscapes.spaces.sparse_index import sequence_index
 
-        return HammingIndex(points, self.levels)
+        return sequence_index(points, self.levels)
 
     def keys(self, points: Array) -> Array:
         if self.size >= 2**63:
