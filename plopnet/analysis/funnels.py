@@ -121,19 +121,15 @@ def _ordinary_step(landscape: Landscape) -> float:
 def _holding(
     landscape: Landscape, drainage: _Drainage, heads: Array, inflow: Floats, entry_rows: Array
 ) -> Array:
-    """Drop the heads whose groups are outliers or lie close to a fitter group."""
+    """The heads that are no outliers, or the first alone if some group lies close to a fitter one."""
     sources = np.ones(len(landscape), bool)
     sources[landscape.links.targets.values] = False
-    while len(heads) > 1:
-        funnel = _groups(drainage, heads)
-        gaps = _gaps_between_cores(landscape, funnel[entry_rows], len(heads))
-        failing = (np.bincount(funnel, inflow) < LEAST_SHARE) | (GAP * gaps < drainage.step[heads])
-        failing |= np.bincount(funnel[entry_rows[sources]], minlength=len(heads)) < LEAST_SOURCES
-        failing[0] = False
-        if not failing.any():
-            break
-        heads = heads[~failing]
-    return heads
+    funnel = _groups(drainage, heads)
+    kept = np.bincount(funnel, inflow) >= LEAST_SHARE
+    kept &= np.bincount(funnel[entry_rows[sources]], minlength=len(heads)) >= LEAST_SOURCES
+    heads = heads[kept | (heads == 0)]
+    gaps = _gaps_between_cores(landscape, _groups(drainage, heads)[entry_rows], len(heads))
+    return heads if (GAP * gaps >= drainage.step[heads]).all() else heads[:1]
 
 
 def _groups(drainage: _Drainage, heads: Array) -> Array:

@@ -9,7 +9,7 @@ sampling_options = stacked(
         "--sample",
         type=click.Choice(["all", "wang-landau", "random", "descents"]),
         help="How to choose a problem's points.  [default: all up to 2^20 points; else wang-landau for "
-        "sequences, descents for permutations and vectors, and random up to 2-D]",
+        "NK and HIFF, random in 1-D and 2-D, and descents for the rest]",
     ),
     click.option("--size", type=int, help="How many distinct points to sample."),
     click.option("--budget", type=int, help="The most evaluations that sampling may make."),

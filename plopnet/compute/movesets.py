@@ -14,5 +14,5 @@ class Moves(NamedTuple):
     pairs: Ids  # one row per move; every move is open to every point, and has its inverse in the set
     levels: Ids  # per site, how many values it can take
 
-    def only(self, rows: Ids | slice) -> "Moves":
-        return Moves(self.kind, self.pairs[rows], self.levels)
+    def only(self, start: int, stop: int) -> "Moves":
+        return Moves(self.kind, self.pairs[start:stop], self.levels)

@@ -24,6 +24,7 @@ class Problem(ABC):
     """A space with a fitness for each of its points."""
 
     threadsafe: ClassVar[bool] = True  # whether several threads may call `evaluate` at once
+    sampler: ClassVar[str] = "descents"  # the default where a discrete space is too large to enumerate
 
     def __init__(self, space: Space, spec: str, *, minimize: bool = False, digest: str | None = None) -> None:
         """`digest` is the hash of an instance file. Without one, `spec` alone identifies the problem."""
@@ -70,7 +71,7 @@ class Problem(ABC):
         if not self.move_count:
             return np.ones(len(points))
 
-        blocks = [self.moves.only(slice(*span)) for span in self._spans(self.move_count, SYMBOLS_PER_MOVE)]
+        blocks = [self.moves.only(*span) for span in self._spans(self.move_count, SYMBOLS_PER_MOVE)]
 
         def shares(start: int, stop: int) -> Floats:
             own, fitter = fitness[start:stop], 0

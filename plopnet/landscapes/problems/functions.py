@@ -140,8 +140,9 @@ def load_function(file: str, name: str) -> Callable[..., Any]:
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     try:
-        spec.loader.exec_module(module)
-    except Exception as error:
+        # From the source, as cached bytecode misses an edit made within the same second.
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
         raise PlopnetError(f"{file} {_what(error)} on import. Run it with python to see where.") from error
     functions = {key: value for key, value in vars(module).items() if callable(value)}
     if not functions:

@@ -13,6 +13,8 @@ MAX_BITS = 4096
 class Hiff(IntegerProblem):
     """Each block scores how well its halves agree: in their shares of ones (C), or their first bits (M)."""
 
+    sampler = "wang-landau"  # as in Khor (2012)
+
     def __init__(self, arguments: Arguments) -> None:
         n = arguments.integer("n", 2, MAX_BITS)
         if n.bit_count() > 1:

@@ -18,6 +18,8 @@ BLOCK_BITS = 14
 class NK(IntegerProblem):
     """The mean of N contributions, each uniform on [0, 1) and set by its own bit and K others."""
 
+    sampler = "wang-landau"  # as in Khor (2012)
+
     def __init__(self, arguments: Arguments) -> None:
         n = arguments.integer("n", 1, MAX_BITS)
         k = arguments.integer("k", 0, min(n, WORD) - 1)

@@ -13,7 +13,6 @@ from plopnet.landscapes.samplers import descents
 from plopnet.landscapes.samplers.options import SamplingOptions
 from plopnet.landscapes.samplers.uniform import all_points, distinct, random_points
 from plopnet.landscapes.spaces import Space
-from plopnet.landscapes.spaces.permutations import Permutations
 from plopnet.landscapes.spaces.vectors import Vectors
 
 ENUMERATED = 2**20  # spaces up to this size are taken whole
@@ -30,7 +29,7 @@ def draw_sample(problem: Problem, options: SamplingOptions, seed: int) -> Sample
     _check_size(problem.space, options)
     size = options.size or _default_size(problem)
     draw = {"all": _enumerate, "random": _uniform, "descents": _descents, "wang-landau": _wang_landau}
-    sample = draw[_sampler(problem.space, options, size)](problem, options, size, np.random.default_rng(seed))
+    sample = draw[_sampler(problem, options, size)](problem, options, size, np.random.default_rng(seed))
     if sample.facts["stopped"] == "budget":
         progress.note(
             f"The budget ended sampling at {len(sample.points):,} points, after "
@@ -39,19 +38,18 @@ def draw_sample(problem: Problem, options: SamplingOptions, seed: int) -> Sample
     return sample
 
 
-def _sampler(space: Space, options: SamplingOptions, size: int) -> str:
+def _sampler(problem: Problem, options: SamplingOptions, size: int) -> str:
     """The sampler that was asked for, or the one that suits the space."""
     if options.sample:
         return options.sample
     if options.wang_landau_flags:
         return "wang-landau"
+    space = problem.space
     if isinstance(space, Vectors):
         enough = _descent_count(space, options, size) >= LEAST_DESCENTS
         return "descents" if enough and space.dimension > UNIFORM_DIMENSIONS else "random"
     wanted = min(options.size or ENUMERATED, options.budget or MAX_POINTS)
-    if (space.size or math.inf) <= wanted:
-        return "all"
-    return "descents" if isinstance(space, Permutations) else "wang-landau"
+    return "all" if (space.size or math.inf) <= wanted else problem.sampler
 
 
 def _default_size(problem: Problem) -> int:

@@ -69,7 +69,8 @@ class Walk:
         self.walker.visits[BINS // 2] = 0
 
     def bins_of(self, fitness: Floats) -> Array:
-        places = np.floor(fitness / self.state["width"]) - self.state["offset"]
+        with np.errstate(over="ignore"):  # the end bins are open-ended
+            places = np.floor(fitness / self.state["width"]) - self.state["offset"]
         return np.clip(places, 0, BINS - 1).astype(np.int64)
 
     def advance(self, steps: int, pause_size: int) -> Array:
