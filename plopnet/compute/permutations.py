@@ -31,13 +31,13 @@ class HashTable(NamedTuple):
 
 
 @helper
-def _invert(points: Array, point: int, places: Ids) -> None:
+def invert(points: Array, point: int, places: Ids) -> None:
     for place in range(points.shape[1]):
         places[points[point, place]] = place
 
 
 @helper
-def _distance(points: Array, cyclic: bool, places: Ids, other: int, scratch: Ids) -> int:
+def distance(points: Array, cyclic: bool, places: Ids, other: int, scratch: Ids) -> int:
     """From the point that has each item at `places`, to another."""
     length, differences = len(places), 0
     for place in range(length):
@@ -67,10 +67,10 @@ def _swaps(permutation: Ids) -> int:
 @kernel
 def distances(points: Array, cyclic: bool, origin: int, start: int, stop: int) -> Floats:
     places, scratch = np.empty(points.shape[1], np.int32), np.empty(points.shape[1], np.int32)
-    _invert(points, origin, places)
+    invert(points, origin, places)
     result = np.empty(stop - start, np.float64)
     for other in range(start, stop):
-        result[other - start] = _distance(points, cyclic, places, other, scratch)
+        result[other - start] = distance(points, cyclic, places, other, scratch)
     return result
 
 
@@ -108,7 +108,7 @@ def probe(
     pairs, used, move_size = np.empty(0, np.int64), 0, 1 + cyclic
     for row in rows:
         query, pairs = queries.ids[row], with_room(pairs, used, len(moves))
-        _invert(points, query, places)
+        invert(points, query, places)
         own = _hash(points, cyclic, table.keys, query)
         for move in range(len(moves)):
             wanted = own + _hash_change(points, cyclic, table.keys, query, moves[move, 0], moves[move, 1])
@@ -116,7 +116,7 @@ def probe(
             for entry in range(table.starts[bucket], table.starts[bucket + np.uint64(1)]):
                 other = table.ids[entry]
                 likely = (table.hashes[entry] == wanted) & (other < queries.limits[row])
-                if likely and _distance(points, cyclic, places, other, scratch) == move_size:
+                if likely and distance(points, cyclic, places, other, scratch) == move_size:
                     pairs[used], queries.nearest[row] = row << 32 | other, move_size
                     used += 1
                     break
@@ -173,7 +173,7 @@ def scan_assignments(
     for row in rows:
         query, limit = np.int64(queries.ids[row]), np.int64(queries.limits[row])
         most = np.int64(tops[_count_others(points, np.bool_(False), features, query, limit, shared, tops)])
-        _invert(points, query, places)
+        invert(points, query, places)
         bound, first = length - most - 1, used
         for start in range(0, limit, BLOCK):
             needed = length - 2 * bound
@@ -186,7 +186,7 @@ def scan_assignments(
                 for lane in range(BLOCK):
                     near = part[lane] >= needed and start + lane < limit
                     swaps[lane] = (
-                        _distance(points, np.bool_(False), places, start + lane, scratch) if near else length
+                        distance(points, np.bool_(False), places, start + lane, scratch) if near else length
                     )
             least = _least_other(swaps, query - start, limit - start, length)
             if least <= bound:
@@ -224,17 +224,17 @@ def _least_other(swaps: Array, query: int, limit: int, length: int) -> int:
 def _swaps_of_block(block: Array, places: Ids, work: Array, swaps: Array) -> None:
     """Swap distances to a block stored as [place, candidate], with no branch or lookup that varies by lane.
 
-    Follow each item's cycle past all higher items. Only the lowest item of a cycle comes back to itself.
+    Follow each item's cycle past all lower items. Only the highest item of a cycle comes back to itself.
     """
     length, label = len(places), work.dtype.type
     ends = np.empty(BLOCK, work.dtype)
     for lane in range(BLOCK):
         swaps[lane] = 0
-    for item in range(length - 1, -1, -1):
+    for item in range(length):
         for lane in range(BLOCK):
             ends[lane] = block[np.uint32(places[item]), lane]
-        for a in range(length - 1, item, -4):
-            b, c, d = _above(a - 1, item), _above(a - 2, item), _above(a - 3, item)  # a repeat does no harm
+        for a in range(0, item, 4):
+            b, c, d = _under(a + 1, item), _under(a + 2, item), _under(a + 3, item)  # a repeat does no harm
             for lane in range(BLOCK):
                 end = _past(ends[lane], label(a), work[np.uint64(a), lane])
                 end = _past(_past(end, label(b), work[b, lane]), label(c), work[c, lane])
@@ -245,8 +245,8 @@ def _swaps_of_block(block: Array, places: Ids, work: Array, swaps: Array) -> Non
 
 
 @helper
-def _above(higher: int, item: int) -> np.uint64:
-    return np.uint64(higher if higher > item else item + 1)
+def _under(lower: int, item: int) -> np.uint64:
+    return np.uint64(lower if lower < item else item - 1)
 
 
 @helper

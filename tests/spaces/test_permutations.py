@@ -1,4 +1,5 @@
 import itertools
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plopnet import PlopnetError
-from plopnet.landscapes.spaces import restore_space
+from plopnet.compute import sketches
+from plopnet.landscapes.spaces import permutation_index, restore_space
 from plopnet.landscapes.spaces.permutations import Assignments, Tours
 from tests.spaces.twins import check_links, limit_kinds, limits, seeds
 
@@ -71,9 +73,17 @@ def test_searches_equal_their_twin(kind, seed, length, count, walked, limit_kind
 
 
 @pytest.mark.parametrize("kind", [Assignments, Tours])
-@pytest.mark.parametrize(
-    ("length", "count", "walked"), [(9, 12_000, 0), (14, 10_000, 0.95), (260, 600, 0.98)]
-)
+@settings(max_examples=25)
+@given(seeds, st.sampled_from([4, 9, 30, 70]), st.sampled_from([2, 513, 1100]), limit_kinds)
+def test_the_scan_for_far_points_equals_the_twin(kind, seed, length, count, limit_kind):
+    space, generator = kind(length), np.random.default_rng(seed)
+    scanning = mock.patch.multiple(permutation_index, ITEMS_WORTH_INDEXING=0, SCANNED_PER_PROBE=10**6)
+    with scanning, mock.patch.object(sketches, "telling_reach", return_value=0):
+        check_index(space, sample(space, generator, count, 0.5), generator, limit_kind, 10)
+
+
+@pytest.mark.parametrize("kind", [Assignments, Tours])
+@pytest.mark.parametrize(("length", "count", "walked"), [(9, 12_000, 0), (20, 9000, 0), (260, 600, 0.98)])
 def test_large_samples_equal_the_twin(kind, length, count, walked):
     space, generator = kind(length), np.random.default_rng(length)
     check_index(space, sample(space, generator, count, walked), generator, "ranks", 15)

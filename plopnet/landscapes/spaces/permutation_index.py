@@ -1,4 +1,8 @@
-"""Exact searches among permutations: look up the one-move neighbours where that is cheap, else scan."""
+"""Exact searches among permutations.
+
+In a dense sample, a point's one-move neighbours are looked up. Other near points are found by their
+sketches. A point that has none is compared with all others, through the features that they share.
+"""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -8,16 +12,17 @@ from typing import ClassVar
 import numpy as np
 
 from plopnet.arrays import Array, Floats, Ids, Links, Offsets, Ragged, offsets_of
-from plopnet.compute import permutations
+from plopnet.compute import permutations, sketches
 from plopnet.compute.features import TILE, Features, index_features
 from plopnet.compute.pairs import by_row
-from plopnet.compute.parallel import map_spans, spans, spans_by_cost
+from plopnet.compute.parallel import Span, map_spans, spans, spans_by_cost
 from plopnet.compute.permutations import BLOCK, HashTable, Queries
 from plopnet.landscapes.spaces.base import Index
 from plopnet.landscapes.spaces.permutations import Permutations
 
-SCANNED_PER_PROBE = 50  # points that a scan covers in the time of one lookup
-PROBES_PER_CHUNK = 2**20
+SCANNED_PER_PROBE = 100  # points that a scan covers in the time of one lookup
+ITEMS_WORTH_INDEXING = 2**28  # less work is done before the scan's index is built and its kernel compiled
+READS_PER_CHUNK = 2**22
 ITEMS_PER_CHUNK = 2**29
 
 
@@ -35,9 +40,18 @@ class PermutationIndex(Index):
 
     def links(self, fitter: Ids) -> Links:
         queries = Queries(np.arange(len(fitter), dtype=np.int32), fitter, np.zeros(len(fitter)))
-        parts = self._probe(queries, np.flatnonzero(fitter > self._probe_cost))
         has_candidates = fitter > (queries.ids == 0)  # no point links to itself
-        parts += self._scan(queries, np.flatnonzero((queries.nearest == 0) & has_candidates))
+
+        def unanswered() -> Offsets:
+            return np.flatnonzero((queries.nearest == 0) & has_candidates)
+
+        parts = self._probe(queries, np.flatnonzero(fitter > self._probe_cost))
+        parts += self._sift(queries, unanswered(), sketches.telling_reach(self._space.length, self.cyclic))
+        rows = unanswered()
+        if fitter[rows].sum(dtype=float) * self._space.length < ITEMS_WORTH_INDEXING:
+            parts += self._sift(queries, rows, self._space.length)
+        else:
+            parts += self._in_chunks(partial(self._scanner, queries), rows, fitter[rows] + float(TILE))
         return Links(by_row(parts, len(fitter)), queries.nearest)
 
     def neighbours(self, ids: Ids) -> Ragged:
@@ -45,12 +59,11 @@ class PermutationIndex(Index):
         queries = Queries(ids.astype(np.int32), np.full(len(ids), count, np.int32), np.zeros(len(ids)))
         if count > self._probe_cost:
             return by_row(self._probe(queries, rows), len(ids))
-        return by_row(self._scan(queries, rows, within=self.move), len(ids))
+        return by_row(self._sift(queries, rows, int(self.move)), len(ids))
 
     def distances(self, origin: int) -> Floats:
         work = partial(permutations.distances, self._points, self.cyclic, int(origin))
-        chunks = spans(len(self._points), PROBES_PER_CHUNK // self._space.length)
-        return np.concatenate(map_spans("Measuring distances", work, chunks))
+        return np.concatenate(map_spans("Measuring distances", work, self._point_spans))
 
     @property
     def _probe_cost(self) -> int:
@@ -61,20 +74,29 @@ class PermutationIndex(Index):
             return []
         moves = self._space.move_pairs
         work = partial(permutations.probe, self._points, self.cyclic, self._table, moves, queries)
-        chunks = spans(len(rows), PROBES_PER_CHUNK // len(moves) + 1)
-        return map_spans("Finding neighbours", lambda start, stop: work(rows[start:stop]).copy(), chunks)
+        return self._in_chunks(work, rows, np.full(len(rows), self._probe_cost))
 
-    def _scan(self, queries: Queries, rows: Offsets, within: float = np.inf) -> list[Offsets]:
+    def _sift(self, queries: Queries, rows: Offsets, reach: int) -> list[Offsets]:
         if not len(rows):
             return []
-        scanner = self._scanner
+        work = partial(sketches.sift, self._points, self.cyclic, self._sketches, queries, reach)
+        return self._in_chunks(work, rows, queries.limits[rows] + float(TILE))
 
-        def work(start: int, stop: int) -> Offsets:
-            pairs = scanner(queries, rows[start:stop])
-            return pairs[queries.nearest[pairs >> 32] <= within]
+    def _in_chunks(self, work: Callable[[Offsets], Offsets], rows: Offsets, costs: Array) -> list[Offsets]:
+        """`costs` are in points compared."""
+        chunks = spans_by_cost(costs, ITEMS_PER_CHUNK / self._space.length)
+        return map_spans("Comparing points", lambda start, stop: work(rows[start:stop]).copy(), chunks)
 
-        costs = (queries.limits[rows] + float(TILE)) * self._space.length
-        return map_spans("Comparing points", work, spans_by_cost(costs, ITEMS_PER_CHUNK))
+    @property
+    def _point_spans(self) -> list[Span]:
+        return spans(len(self._points), READS_PER_CHUNK // self._space.length)
+
+    @cached_property
+    def _sketches(self) -> Array:
+        words = np.empty((2, len(self._points)), np.uint64)
+        fill = partial(sketches.fill_sketches, self._points, self.cyclic, words)
+        map_spans("Indexing points", fill, self._point_spans)
+        return words
 
     @cached_property
     def _features(self) -> Features:
