@@ -8,7 +8,8 @@ from plopnet.compute.movesets import Moves
 from plopnet.compute.objectives import try_each
 from plopnet.compute.wang_landau import Walker, wander
 
-# The clauses' weights; where each one's literals start, and those; where each literal's clauses start, and those.
+# The clauses' weights, then two sets of lists, each as starts and members: clauses' literals, and
+# literals' clauses.
 Formula = tuple[Array, Array, Array, Array, Array]
 
 TILE = 256  # points that are scored side by side

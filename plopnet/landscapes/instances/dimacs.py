@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from plopnet.arrays import Array, Floats, Ragged, offsets_of
-from plopnet.landscapes.instances.lines import Lines
 from plopnet.landscapes.instances.limits import MAX_COUNT, MAX_VARIABLES
+from plopnet.landscapes.instances.lines import Lines
 
 
 class Formula(NamedTuple):
@@ -25,7 +25,7 @@ class _Header(NamedTuple):
 
 
 def read_dimacs(path: Path) -> Formula:
-    header, lines = _header(Lines.read(path, "DIMACS CNF or WCNF"))
+    header, lines = _header(Lines.read(path, "DIMACS CNF or WCNF").untitled())
     hard_rows = lines.match(r"^[hH]\b") & header.weighted
     rows = (lines.sub(r"^[hH]\b", "1") if hard_rows.any() else lines).numbers()
     starts, is_literal = _clause_starts(lines, rows, header)

@@ -22,17 +22,16 @@ class Edges(NamedTuple):
 
 def read_graph(path: Path) -> Edges:
     """Lines of `node node [weight]`, after `nodes edges`, DIMACS's `p edge nodes edges`, or no header."""
-    lines = Lines.read(path, "edge list")
+    lines = Lines.read(path, "edge list").untitled()
     marked = re.match(r"p[\s,;]+(edges?|col)\b", lines.line(0), re.I)
     if marked:
         lines = lines.sub(r"(?i)^(p[\s,;]+[a-z]+|e\b)[\s,;]*", "")
-    elif not re.search(r"\d", lines.line(0)) or re.fullmatch(
-        r"([a-z_]\w*\W*){2,3}", lines.line(0)[:40], re.I
-    ):
-        lines = lines[1:]  # the names of the columns
+    elif lines.line(0).endswith("}"):  # as networkx writes them
+        lines = lines.sub(r"\{.*'weight': ([^,}]+).*\}$", r"\1").sub(r"\{.*\}$", "1")
+    elif (found := re.fullmatch(r"(\d+)\s+\1\s+(\d+)", lines.line(0))) and found[2] == str(len(lines) - 1):
+        lines = lines.sub(f"^{found[1]}\\s+({found[1]}\\s+{found[2]})$", r"\1")  # Matrix Market's header
+        marked = found
     rows = lines.numbers()
-    if not len(rows):
-        raise lines.error("it has no edges")
     if marked or _has_header(rows):
         return _with_header(lines, rows, least_width=2)
     return _entries(lines, rows, None, least_width=2)
@@ -50,7 +49,7 @@ def _has_header(rows: Ragged) -> bool:
 
 def read_qubo(path: Path, instance: int) -> tuple[Edges, bool]:
     """The coefficient of each product of two bits, and whether the format asks for the least sum."""
-    lines = Lines.read(path, "OR-Library or qbsolv QUBO")
+    lines = Lines.read(path, "OR-Library or qbsolv QUBO").untitled()
     qbsolv = re.match(r"p[\s,;]+qubo\b", lines.line(0), re.I)
     rows = (lines.sub(r"(?i)^p[\s,;]+qubo[\s,;]+[^\s,;]+[\s,;]*", "") if qbsolv else lines).numbers()
     start, stop = _instance_rows(lines, rows, instance)

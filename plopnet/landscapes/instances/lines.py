@@ -14,10 +14,13 @@ from plopnet.errors import PlopnetError
 from plopnet.landscapes.instances.limits import MAX_BYTES
 from plopnet.landscapes.reading import read_text
 
+MAX_TITLE_LINES = 10
+
 _COMMENT = r"^([c#%]|C(\s|$)|//|$)"
-_PADDING = ' \t\f\v\x1a\xa0\ufeff,;"'  # spreadsheets fill short rows with separators
-_NUMBER = r"^[+-]?(\d{1,99}\.?\d*|\.\d+)([eE](-\d+|\+?0*\d{1,2}))?$"
-_SPACED = r"[\d.][\s;\xa0\"]+[-+−.\d]"
+_PLAIN = {"\r\n": "\n", "\r": "\n", "\xa0": " ", "−": "-", '"': "", "\ufeff": "", "\x1a": ""}
+_PADDING = " \t\f\v,;"  # spreadsheets fill short rows with separators
+_NUMBER = r"^[+-]?(\d{1,40}(\.\d*)?|\.\d+)([eE](-\d+|\+?0*[0-5]?\d))?$"  # below 1e100, so products are finite
+_SPACED = r"[\d.][\s;]+[-+.\d]"
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,9 @@ class Lines:
 
     @classmethod
     def read(cls, path: Path, format: str) -> Self:
-        whole = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
-        if len(whole) > MAX_BYTES:
-            raise PlopnetError(f"{path} holds more than {MAX_BYTES >> 20} MiB. Give a smaller instance.")
+        whole = read_text(path, MAX_BYTES)
+        for odd, plain in _PLAIN.items():
+            whole = whole.replace(odd, plain)
         text = pc.utf8_trim(pc.split_pattern(text_array([whole]), "\n").flatten(), _PADDING)
         lines = cls(path, format, text, np.arange(1, len(text) + 1))
         lines = lines[~lines.match(_COMMENT)]
@@ -47,6 +50,11 @@ class Lines:
     def __getitem__(self, rows: slice | Array) -> Self:
         text = self.text[rows] if isinstance(rows, slice) else self.text.filter(to_arrow(rows))
         return replace(self, text=text, places=self.places[rows])
+
+    def untitled(self) -> Self:
+        """Without the words, such as a title or the names of columns, above a `p` line or the numbers."""
+        data = self[:MAX_TITLE_LINES].match(r"(?i)^([-+]?[.\d]|[ph][\s,;])")
+        return self[int(data.argmax()) :]
 
     def line(self, row: int) -> str:
         return self.text[row].as_py()
@@ -95,10 +103,10 @@ class Lines:
 
     def _tidied(self) -> pa.Array:
         """Where something else parts the numbers a comma is a decimal sign, unless it may mark thousands."""
-        lines = self.sub(r"\s*(#|//).*", "").sub("−", "-")
+        lines = self.sub(r"\s*(#|//).*", "")
         decimal = lines.sub(r"(\d),(\d{1,2}|\d{4,})(\b|[eE])", r"\1.\2\3").sub(r"(\b0),(\d)", r"\1.\2")
         text = pc.if_else(to_arrow(lines.match(_SPACED)), decimal.text, lines.sub(",", " ").text)
-        return pc.utf8_trim_whitespace(pc.replace_substring_regex(text, r'[;"]|,\s', " "))
+        return pc.utf8_trim_whitespace(pc.replace_substring_regex(text, r";|,\s", " "))
 
     def _checked(self, words: pa.Array) -> pa.Array:
         wrong = np.flatnonzero(~to_numpy(pc.match_substring_regex(words.flatten(), _NUMBER)))

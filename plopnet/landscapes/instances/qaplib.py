@@ -9,7 +9,7 @@ from plopnet.landscapes.spaces.permutations import MAX_LENGTH, Assignments
 
 def read_qaplib(path: Path) -> Floats:
     """Both matrices, stacked."""
-    lines = Lines.read(path, "QAPLIB")
+    lines = Lines.read(path, "QAPLIB").untitled()
     rows = lines.numbers()
     size = lines.count(rows.values[0], 0, "items", Assignments.shortest, MAX_LENGTH)
     wanted, entries = 2 * size**2, rows.values[1:]

@@ -55,9 +55,9 @@ class _Parts:
 
     def __init__(self, lines: Lines) -> None:
         self.lines, self._rows, self._values = lines, {}, {}
-        self._heads = np.flatnonzero(lines.match(r"^[^-+−.\d]"))
+        self._heads = np.flatnonzero(lines.match(r"^[^-+.\d]"))
         for row in self._heads[:100].tolist():
-            keyword, *value = re.findall(r"[^\s:=,;\"]+", lines.line(row)[:200].upper()) or [""]
+            keyword, *value = re.findall(r"[^\s:=,;]+", lines.line(row)[:200].upper()) or [""]
             if keyword in self._rows and keyword.endswith("_SECTION"):
                 raise lines.error(f"{keyword} comes twice", row, "Keep one instance in a file.")
             self._rows[keyword], self._values[keyword] = row, "".join(value[:1])
@@ -83,7 +83,7 @@ class _Parts:
     @property
     def cities(self) -> int:
         row, text = self.row("DIMENSION"), self._values["DIMENSION"]
-        if not re.fullmatch(r"[0-9]+(\.0*)?", text):
+        if not re.fullmatch(r"\+?[0-9]+(\.[0-9]*)?(E\+?0?[0-9])?", text):
             raise self.lines.error(f"DIMENSION is {text[:30]!r}", row, "Give the number of cities.")
         return self.lines.count(float(text), row, "cities", Tours.shortest, MAX_LENGTH)
 

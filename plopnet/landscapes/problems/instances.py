@@ -29,13 +29,27 @@ _SUFFIXES = r"(?i)(\.(w?cnf|tsp|dat|txt|csv|qubo|sparse))?(\.(gz|bz2|xz|zst|zip)
 
 class Instance(IntegerProblem):
     def __init__(
-        self, arguments: Arguments, space: Space, kernels: str, data: Any, divisor: int, *, minimize: bool
+        self,
+        arguments: Arguments,
+        space: Space,
+        kernels: str,
+        data: Any,
+        divisor: int,
+        *,
+        minimize: bool,
+        part: str = "",
     ) -> None:
-        """`kernels` names the module of `plopnet.compute` that works on `data`."""
-        super().__init__(space, arguments.spec, minimize=minimize, digest=file_digest(arguments.file))
+        """`kernels` names the module of `plopnet.compute` that works on `data`.
+
+        `part` tells the instances of one file apart.
+        """
+        digest = f"{arguments.name}{part}-{file_digest(arguments.file)}"
+        super().__init__(space, arguments.spec, minimize=minimize, digest=digest)
         self._kernels, self.data, self.divisor = kernels, data, divisor
         stem = re.sub(_SUFFIXES, "", arguments.file.name, count=1)
-        self.name = re.sub(r"[^\w.-]+", "-", f"{arguments.name}-{stem[:60]}", flags=re.ASCII).strip("-.")
+        self.name = re.sub(r"[^\w.-]+", "-", f"{arguments.name}-{stem[:60]}{part}", flags=re.ASCII).strip(
+            "-."
+        )
 
     @property
     def kernels(self) -> ModuleType:
@@ -69,9 +83,8 @@ def qubo(arguments: Arguments) -> Instance:
     (variables, terms, weights), minimize = read_qubo(arguments.file, number)
     whole, divisor = _whole(arguments, weights, np.abs(weights).sum())
     data = _quadratic(variables, terms, whole)
-    problem = Instance(arguments, Sequences.bits(variables), "quadratic", data, divisor, minimize=minimize)
-    problem.name += f"-{number}" * (number > 1)
-    return problem
+    space, part = Sequences.bits(variables), f"-{number}" if number > 1 else ""
+    return Instance(arguments, space, "quadratic", data, divisor, minimize=minimize, part=part)
 
 
 def tsp(arguments: Arguments) -> Instance:
