@@ -28,11 +28,11 @@ def step_away(grid: Grid, queries: Ids, limits: Ids) -> tuple[Ids, Ids]:
         query, count = queries[row], 0
         for column in range(len(levels)):
             own, line = np.int64(points[query, column]), ordered[column]
-            level = max(own - 1, 0) if own < line else 0
+            level = own - 1 if 0 < own < line else 0
             while level < levels[column]:
                 other = owners[cells[query] + (level - own) * strides[column]]
                 if other < limits[row] and level != own:
-                    add(words, flags, np.int64(other))
+                    add(words, flags, other)
                     count += 1
                 level = line if own < level < line else level + 1
         ids = with_room(ids, used, count)

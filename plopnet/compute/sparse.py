@@ -49,7 +49,7 @@ def scan_mutants(mutants: Mutants, queries: Ids, limits: Ids, radius: int) -> Fo
     """As `scan.scan`: the other points below each limit that lie within `radius`, or the nearest ones."""
     counts, own, sites, symbols, at_site, carriers, carried, groups, by_count = mutants
     # What a point shares with the query is its excess over a floor, which rises in place of clearing.
-    shared, floor = np.zeros(len(counts), np.int32), 0
+    shared, floor = np.zeros(len(counts), np.int32), np.int64(0)
     words, flags = id_set(len(counts))
     lengths, bounds = np.empty(len(queries), np.int32), np.empty(len(queries), np.int32)
     ids, met, used = np.empty(4 * len(queries), np.int32), np.empty(2 * len(counts), np.int32), 0
@@ -82,7 +82,7 @@ def scan_mutants(mutants: Mutants, queries: Ids, limits: Ids, radius: int) -> Fo
                     bound = weight + lightest if radius == NEAREST else bound
         for other_id in met[:count]:
             if weight + counts[other_id] - max(shared[other_id] - floor, 0) <= bound:
-                add(words, flags, np.int64(other_id))
+                add(words, flags, other_id)
         ids = with_room(ids, used, count)
         end = drain(words, flags, ids, used)
         lengths[row], bounds[row], used = end - used, bound, end

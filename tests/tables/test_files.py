@@ -110,6 +110,12 @@ def test_workbooks(tmp_path):
     assert "no sheet 'third'" in refusal(path, sheet="third")
 
 
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    frame = pd.DataFrame({"a": ["xx", "xx", "y", "y"], "b": [1, 2, 1, 2], "score": [0.5, 1.5, 2.5, 3.5]})
+    frame.set_index(["a", "b"]).to_excel(tmp_path / "a.xlsx", startrow=2, startcol=1)
+    assert values(tmp_path / "a.xlsx") == values(frame)
+
+
 def test_an_ambiguous_comma_is_asked_about(file):
     path = file("sequence;fitness\nAA;1,234\nAC;12,500\n")
     assert "'1,234'" in refusal(path)

@@ -116,7 +116,7 @@ class Mixed(Space):
         if len(words) != len(self.variables):
             names = ", ".join(f"{variable.name}=…" for variable in self.variables[:12])
             raise PlopnetError(f"{text!r} does not set {len(self.variables)} variables. Write it as {names}.")
-        point = np.zeros(max(self._shown) + 1, self.dtype)
+        point: Array = np.zeros(max(self._shown) + 1, self.dtype)
         for variable, column, word in zip(self.variables, self._shown, words, strict=True):
             point[column] = variable.value(_setting(variable.name, words, word))
         return point

@@ -1,5 +1,6 @@
 """Where a table lies in a grid of text: under a title, a header and perhaps units, and above a total."""
 
+import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from plopnet.landscapes.tables.columns import Column, Table, brief, check_width,
 from plopnet.landscapes.tables.numbers import decimal_mark, is_number, says_nothing
 
 HEAD_ROWS = 200
+DETAIL_ROWS = 50  # that may lie above a header although they look like data
 Rows = Sequence[Sequence[str]]
 
 
@@ -33,7 +35,7 @@ class Layout:
         head = _Head(rows)
         header = head.header()
         start = head.first_full_row() if header is None else head.first_row_below(header)
-        decimal = decimal_mark({cell for row in head.rows[start:] for cell in row[:100]})
+        decimal = decimal_mark({cell for row in head.rows[start:] for cell in row[-20:]})
         if header is None:
             return cls(None, start, head.width, decimal)
         titles = [" ".join(cell.split()) for cell in head.rows[header]]
@@ -73,10 +75,10 @@ class _Head:
     def header(self) -> int | None:
         """The row with the most names, among those above the data and those that clearly start a table."""
         first = next((number for number in self.filled if self._is_data(self.rows[number])), len(self.rows))
-        worded = [number for number in self.filled if self._is_header(self.rows[number])]
-        above = [number for number in worded if number < first]
+        above = [number for number in self.filled if number < first and self._is_header(self.rows[number])]
         if not any(self._merit(number)[1] for number in above):
-            above += [number for number in worded if number > first and self._starts_table(number)][:1]
+            below = (number for number in self.filled[:DETAIL_ROWS] if number > first)
+            above += itertools.islice(filter(self._starts_table, below), 1)
         return max(above, key=self._merit) if above else self._numbered_header(first)
 
     def first_full_row(self) -> int:
@@ -100,8 +102,10 @@ class _Head:
 
     def _starts_table(self, number: int) -> bool:
         """Details above a table, such as "Temperature, 37", can pass for data."""
-        known = self._merit(number)[1]
-        return not any(map(is_number, self.rows[number])) and (known > 1 or not any(self.rows[number - 1]))
+        row = self.rows[number]
+        if any(map(is_number, row)) or not self._is_header(row):
+            return False
+        return self._merit(number)[1] > 1 or not any(self.rows[number - 1])
 
     def _numbered_header(self, first: int) -> int | None:
         """The header that pandas writes for an array."""
@@ -148,15 +152,15 @@ def _without_total(columns: list[Column]) -> list[Column]:
 
 
 def _is_total(labels: Column, row: int, columns: list[Column]) -> bool:
-    """MEAN is also a peptide and sum a kind of pooling, so those two must add up."""
+    """MEAN is also a peptide and sum a kind of pooling, so those must add up."""
     label = labels.cell(row)
     if not re.fullmatch(r"(grand )?totals?:?|average:?|sum:?|mean:?", label, re.I):
         return False
     if label in labels.text[:row].to_pylist():
         return False
-    if label.lower().rstrip(":") not in ("sum", "mean"):
+    if label.lower().rstrip(":") not in ("sum", "mean", "average"):
         return True
-    return label.istitle() and any(_adds_up(column, row) for column in columns if column.numeric)
+    return not label.isupper() and any(_adds_up(column, row) for column in columns if column.numeric)
 
 
 def _adds_up(column: Column, row: int) -> bool:

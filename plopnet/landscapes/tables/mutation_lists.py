@@ -31,9 +31,11 @@ Site = tuple[str, int]
 
 def holds_mutations(column: Column) -> bool:
     """Labels such as 64k and B7a have the same form, so the name or the variety of the cells must agree."""
+    if column.numeric:
+        return False
     lists = [words for cell in set(column.examples) if (words := split_mutations(cell[:200]))]
     firsts = [mutation for words in lists if (mutation := parse_mutation(words[0]))]
-    if column.numeric or 2 * len(firsts) <= len(lists):
+    if 2 * len(firsts) <= len(lists):
         return False
     full = all(mutation.old != UNKNOWN for mutation in firsts)
     return names.is_point(column.name) or (full and (len(lists) > 12 or any(len(each) > 1 for each in lists)))

@@ -40,7 +40,6 @@ class TableOptions:
 
 def _names(given: object) -> tuple[str, ...]:
     """Python callers may give one column or several, and a frame's columns may be numbered."""
-    if given is None:
-        return ()
-    several = isinstance(given, Iterable) and not isinstance(given, str)
-    return tuple(map(str, given if several else [given]))  # type: ignore[arg-type]
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(map(str, given))
+    return () if given is None else (str(given),)

@@ -62,7 +62,7 @@ def _kind_of(columns: list[Column]) -> str:
 
 
 def _with_orders(columns: list[Column], orders: tuple[str, ...]) -> list[Column]:
-    stated = {}
+    stated: dict[Column, tuple[str, ...]] = {}
     for order in orders:
         name, equals, rest = order.partition("=")
         labels = tuple(label.strip() for label in rest.split(","))

@@ -23,27 +23,35 @@ EXACT_DIGITS = 15  # of a number in a spreadsheet
 
 _AS_TEXT = "Save that column as text, from the original data."
 _WRAPPER = r"""^(?:'|=")([0-9]+)"?$|^([0-9]+)\.0$"""  # ways to keep zeros in a spreadsheet; a float's tail
+_DIGITS = re.compile(r"""(?:'|=")?[0-9]+(?:"|\.0)?|1(?:\.[01]+)?e\+(?:1[1-9]|[2-9][0-9])""", re.I)
 
 
 def holds_strings(column: Column) -> bool:
     """Whether the cells are whole sequences, rather than numbers or the labels of a category."""
-    cells = [re.sub(_WRAPPER, r"\1\2", cell) for cell in column.examples]
-    if not cells or max(map(len, cells)) < 2:
+    cells, named = column.examples, names.is_point(column.name)
+    if max(map(len, cells), default=0) < 2:
         return False
-    length, count = Counter(map(len, cells)).most_common(1)[0]
-    even, varied = 2 * count > len(cells), 2 * len(set(cells)) > len(cells)
-    if column.numeric or all(map(str.isdecimal, cells)):
-        bits = all(re.fullmatch(r"[01]+|1(\.[01]+)?e\+?\d\d", cell, re.I) for cell in cells)
-        if names.is_point(column.name):
-            return bits or names.says(column.name, "seq(uence)?s?|genotypes?")
-        zeros = even and any(re.fullmatch(r"0\d+", cell) for cell in cells)
-        return (zeros and varied) or (
-            bits and sum(not re.fullmatch("0|10*|11", each) for each in set(cells)) > 1
-        )
-    if names.is_point(column.name):
-        return varied or (even and all(cell.isupper() for cell in cells))
-    symbols = sum(bool(re.fullmatch(r"[A-Za-z*.\-]+", cell)) for cell in cells)
-    return min(symbols, count) > 0.9 * len(cells) and length > 1 and varied and len(set(cells)) > 5
+    if column.numeric or all(map(_DIGITS.fullmatch, cells)):
+        return _are_digit_strings(column)
+    usual = Counter(map(len, cells)).most_common(1)[0][1]
+    varied = 2 * len(set(cells)) > len(cells)
+    if named:
+        return varied or (2 * usual > len(cells) and all(cell.isupper() for cell in cells))
+    symbols = sum(bool(re.fullmatch(r"[A-Za-z*.\-]{2,}", cell)) for cell in cells)
+    return min(symbols, usual) > 0.9 * len(cells) and varied and len(set(cells)) > 5
+
+
+def _are_digit_strings(column: Column) -> bool:
+    """1, 10 and 100 are more likely a setting than bits that have lost their zeros."""
+    if names.says(column.name, "seq(uence)?s?|genotypes?"):
+        return True
+    if not all(map(_DIGITS.fullmatch, column.examples)):
+        return False
+    cells = {re.sub(_WRAPPER, r"\1\2", cell) for cell in set(column.examples)}
+    if all(re.fullmatch(r"[01.]+(e\+\d+)?", cell, re.I) for cell in cells):
+        return names.is_point(column.name) or sum(not re.fullmatch("0|10*|11", cell) for cell in cells) > 1
+    zeros = len(set(map(len, cells))) == 1 and any(cell.startswith("0") for cell in cells)
+    return zeros and 2 * len(cells) > len(column.examples)
 
 
 def fit_strings(column: Column) -> bool:
@@ -71,7 +79,7 @@ def are_sites(columns: list[Column]) -> bool:
 
 def stack(columns: list[Array], dtype: type) -> Array:
     """The columns side by side, a row of them after another in memory."""
-    rows = np.empty((len(columns[0]), len(columns)), dtype)
+    rows: Array = np.empty((len(columns[0]), len(columns)), dtype)
     step = max(CACHED_BYTES // max(rows[:1].nbytes, 1), 4096)
     for start in range(0, len(rows), step):
         rows[start : start + step] = np.array([column[start : start + step] for column in columns]).T

@@ -83,7 +83,7 @@ def _with_words(column: Column) -> _Reading:
     """A word among numbers, such as auto, is a level of its own. One with digits is a mistyped number."""
     if any(re.search(r"\d", word) for word in column.strays):
         column.only_numbers()
-    if len({word.casefold() for word in column.strays}) > 1 or any(map(says_nothing, column.labels.values)):  # type: ignore[arg-type]
+    if len({word.casefold() for word in column.strays}) > 1 or any(map(says_nothing, column.labels.values)):
         if column.distinct > FEW_LEVELS:
             column.only_numbers()
         return _category(column.name, column.labels)

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from plopnet import progress
 from plopnet.errors import PlopnetError, unknown
@@ -18,7 +18,7 @@ def read_workbook(data: bytes, path: Path, sheet: str | None, decimal: str | Non
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _named(book, sheet) if sheet is not None else _only_table(book, path)
-        grid = book.get_sheet_by_name(name).to_python()
+        grid = _cells(book, name)
     except CalamineError as error:
         raise damaged(path, error) from error
     # Real numbers are written with the same mark as those that were typed as text.
@@ -52,8 +52,23 @@ def _only_table(book: CalamineWorkbook, path: Path) -> str:
 
 
 def _has_data(book: CalamineWorkbook, name: str) -> bool:
-    rows = ([str(cell) for cell in row] for row in book.get_sheet_by_name(name).to_python(nrows=HEAD_ROWS))
+    grid = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=HEAD_ROWS)
+    rows = ([str(cell) for cell in row] for row in grid)
     return any(sum(map(bool, row)) > 1 and any(map(is_number, row)) for row in rows)
+
+
+def _cells(book: CalamineWorkbook, name: str) -> list[list[Any]]:
+    """A cell that is merged over several rows holds for each of them."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in ods
+        return book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+    grid, (top, left) = sheet.to_python(), sheet.start or (0, 0)
+    for (first, column), (last, _) in sheet.merged_cell_ranges:
+        if 0 <= first - top < len(grid) and 0 <= column - left < len(grid[0]):
+            for row in grid[first - top + 1 : last - top + 1]:
+                row[column - left] = grid[first - top][column - left]
+    return grid
 
 
 def _text(cell: Any, mark: str) -> str:
