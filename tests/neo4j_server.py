@@ -56,6 +56,7 @@ def empty_home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def private_server(tmp_path_factory):
+    os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"  # too short a life to repay optimised code
     server = PrivateServer(tmp_path_factory.mktemp("plopnet home"))
     if kept := os.environ.get("PLOPNET_TEST_JARS"):
         shutil.copytree(PrivateServer(kept).jars, server.jars)

@@ -1,7 +1,6 @@
 """Commands that use Neo4j: `load`, `query`, `unload` and `browser`."""
 
 import json
-import shlex
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -70,8 +69,8 @@ def load_command(
         written = db.load(run, points=points, measures=measures, replace=replace)
     note(f"Loaded {run.name!r} into {db.address.uri}." if written else f"Neo4j already holds {run.name!r}.")
     note(db.address.browser_help())
-    first = ["plopnet", "query", "draw-next-steps", run.name, "--show", *(["--uri", uri] if uri else [])]
-    note(f"For a first picture, paste there what this prints: {shlex.join(first)}")
+    first = find_query("draw-next-steps").filled({"run": run.name})
+    note(f"`plopnet query` lists the questions that you can ask. A first one to paste:\n\n{first}")
     return run.summary
 
 

@@ -16,7 +16,7 @@ from plopnet.loader.address import Address
 OLDEST_SERVER = (5, 26)
 CONNECT_SECONDS = 10
 RETRY_SECONDS = 10
-COMMIT_ATTEMPTS = 3
+COMMIT_ATTEMPTS = 5
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -104,6 +104,7 @@ def _driver(address: Address) -> neo4j.Driver:
             connection_timeout=CONNECT_SECONDS,
             connection_acquisition_timeout=2 * CONNECT_SECONDS,
             max_transaction_retry_time=RETRY_SECONDS,
+            initial_retry_delay=0.02,  # a deadlock between our own two writers is over at once
             notifications_min_severity="OFF",
             telemetry_disabled=True,
         )

@@ -15,7 +15,7 @@ from plopnet.loader.model import NODES, PLOPS, RELATIONSHIPS, TREES, Nodes, Rela
 from plopnet.runs.run import Run
 
 MAX_POINTS = 2**18
-EDGES_PER_BATCH = 16_384
+EDGES_PER_BATCH = 8192
 NODE_BYTES_PER_BATCH = 2**18
 
 

@@ -60,9 +60,7 @@ def _write(connection: Connection, run: Run, extras: list[str]) -> None:
     writer, summary = Writer(connection), run.summary
     rows = 2 * summary["plops"] + summary["temperature_edges"] + summary["overlap_edges"]
     with task("Loading into Neo4j", None if extras else rows) as advance:
-        for kind, batch in contents:
-            writer.add(kind, batch)
-            advance(len(batch))
+        writer.write(contents, advance)
     recorded = {"manifest": run.manifest, "columns": contents.columns, "extras": extras}
     writer.publish(
         {**_properties(summary), "fingerprint": run.fingerprint, "plopnet_contents": json.dumps(recorded)}

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 VERSION = 1
 RUN = f"Run {{plopnet: {VERSION}, plopnet_load: $load}}"  # in a pattern: the Run of one load
+LANE = "-[:HAS_LANE]->(lane:PlopnetLane)"  # from a Run that is being loaded, to a counter of its steps
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from plopnet.loader.connection import Connection, Row
-from plopnet.loader.model import NODES, RELATIONSHIPS, RUN, VERSION, Nodes
+from plopnet.loader.model import LANE, NODES, RELATIONSHIPS, RUN, VERSION, Nodes
 from plopnet.progress import note, task
 
 DELETIONS_PER_BATCH = 20_000
@@ -20,7 +20,7 @@ RETURN count(CASE WHEN attached THEN 1 END) AS kept
 
 def retire(connection: Connection, load: str) -> None:
     """Take a run's name away, so that no query sees it half deleted, and delete it."""
-    connection.write(f"MATCH (run:{RUN}) REMOVE run.name, run.plopnet_step", load=load)
+    connection.write(f"MATCH (run:{RUN}) REMOVE run.name", load=load)
     kept = sum(_delete_nodes(connection, kind, load) for kind in reversed(NODES))  # points before PLOPs
     kept += connection.write(f"MATCH (n:{RUN}) {_DELETE_NODE}", load=load)[0]["kept"]
     if kept:
@@ -36,7 +36,8 @@ def sweep(connection: Connection) -> None:
         # A dead load's last transaction may still be committing, so look again under the node's lock.
         still = f"""
         MATCH (run:{RUN}) SET run.loaded = datetime()
-        WITH run WHERE run.name IS NULL REMOVE run.plopnet_step RETURN 1
+        WITH run WHERE run.name IS NULL
+        OPTIONAL MATCH (run){LANE} DETACH DELETE lane RETURN 1
         """
         if connection.write(still, load=row["load"]):
             retire(connection, row["load"])

@@ -1,7 +1,13 @@
-"""Writing one load as numbered steps, each of which takes effect exactly once."""
+"""Writing one load as numbered steps, each of which takes effect exactly once.
+
+The server gives a transaction one core, so steps alternate between two lanes. Each lane counts its
+steps on a node of its own. Deleting those nodes ends the load, as a success or as a failure.
+"""
 
 import secrets
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import neo4j
 import numpy as np
@@ -10,21 +16,39 @@ from plopnet.analysis.edges import Batch
 from plopnet.arrow import to_numpy
 from plopnet.errors import PlopnetError
 from plopnet.loader.connection import Connection, Row
-from plopnet.loader.model import PLOPS, POINTS, RUN, VERSION, Nodes, Relationships
+from plopnet.loader.model import LANE, PLOPS, POINTS, RUN, VERSION, Nodes, Relationships
 
+LANES = 2
+
+_CLEARED = "This load lost its connection, and another has cleared it. Load again."
+_OPEN = f"""
+MERGE (run:{RUN})
+WITH run WHERE NOT EXISTS {{ (run){LANE} }}
+UNWIND range(0, {LANES - 1}) AS id
+CREATE (run){LANE}
+SET lane.id = id, lane.next = id
+"""
 # The first SET takes the node's lock, so the step is read only after an earlier attempt has ended.
 _TAKE_STEP = f"""
-MATCH (run:{RUN})
-SET run.loaded = datetime()
-WITH run, run.plopnet_step AS done
-SET run.plopnet_step = CASE WHEN done = $step - 1 THEN $step ELSE done END
-RETURN done
+MATCH (:{RUN}){LANE} WHERE lane.id = $step % {LANES}
+SET lane.touched = datetime()
+WITH lane, lane.next AS next
+SET lane.next = CASE next WHEN $step THEN $step + {LANES} ELSE next END
+RETURN next
 """
 _PUBLISH = f"""
 MATCH (run:{RUN})
-OPTIONAL MATCH (old:Run {{plopnet: {VERSION}, name: $properties.name}})
-REMOVE old.name, old.plopnet_step
-SET run += $properties
+SET run.loaded = datetime()
+WITH run
+CALL (run) {{
+    MATCH (run){LANE}
+    DETACH DELETE lane
+    WITH DISTINCT run
+    OPTIONAL MATCH (old:Run {{plopnet: {VERSION}, name: $properties.name}})
+    REMOVE old.name
+    SET run += $properties
+}}
+RETURN run.name AS name
 """
 
 
@@ -34,42 +58,56 @@ class Writer:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._load = secrets.token_hex(8)
-        self._step = 0
-        connection.write(f"MERGE (run:{RUN}) ON CREATE SET run.plopnet_step = 0", load=self._load)
+        connection.write(_OPEN, load=self._load)
 
-    def add(self, kind: Nodes | Relationships, batch: Batch) -> None:
-        if isinstance(kind, Nodes):
-            self._commit(_node_statement(kind), rows=batch.to_pylist())
-        else:
-            self._add_relationships(kind, batch)
+    def write(
+        self, batches: Iterable[tuple[Nodes | Relationships, Batch]], advance: Callable[[int], None]
+    ) -> None:
+        """Each step waits for the one before it in its lane, so one that loses a deadlock soon runs alone."""
+        running: deque[Future[None]] = deque()
+        with ThreadPoolExecutor(LANES) as pool:
+            for step, (kind, batch) in enumerate(batches):
+                statement, parameters = _statement(kind, batch)
+                if len(running) == LANES:
+                    running.popleft().result()
+                running.append(pool.submit(self._commit, step, statement, parameters))
+                if isinstance(kind, Nodes):
+                    running[-1].result()  # whatever follows may need them
+                advance(len(batch))
+            for last in running:
+                last.result()
 
     def publish(self, properties: Row) -> None:
         """Give the run its name, and take it from any other run, in one transaction."""
-        self._commit(_PUBLISH, properties=properties)
+        named = self._connection.write(_PUBLISH, load=self._load, properties=properties)
+        if named != [{"name": properties["name"]}]:
+            raise PlopnetError(_CLEARED)
 
-    def _add_relationships(self, kind: Relationships, batch: Batch) -> None:
-        ends = np.concatenate([to_numpy(batch["source"]), to_numpy(batch["target"])])
-        ids, positions = np.unique(ends, return_inverse=True)
-        sources, targets = positions.reshape(2, -1).tolist()
-        columns = {
-            name: to_numpy(batch[name]).tolist()
-            for name in batch.column_names
-            if name not in ("source", "target")
-        }
-        statement = _relationship_statement(kind, list(columns))
-        self._commit(statement, ids=ids.tolist(), source=sources, target=targets, **columns)
-
-    def _commit(self, statement: str, **parameters: Any) -> None:
-        self._step += 1
-
+    def _commit(self, step: int, statement: str, parameters: Row) -> None:
         def work(transaction: neo4j.ManagedTransaction) -> None:
-            done = transaction.run(_TAKE_STEP, load=self._load, step=self._step).value()
-            if done == [self._step - 1]:
+            due = transaction.run(_TAKE_STEP, load=self._load, step=step).value()
+            if due == [step]:
                 transaction.run(statement, parameters, load=self._load).consume()
-            elif done != [self._step]:
-                raise PlopnetError("This load lost its connection, and another has cleared it. Load again.")
+            elif due != [step + LANES]:
+                raise PlopnetError(_CLEARED)
 
         self._connection.transact(work)
+
+
+def _statement(kind: Nodes | Relationships, batch: Batch) -> tuple[str, Row]:
+    if isinstance(kind, Nodes):
+        return _node_statement(kind), {"rows": batch.to_pylist()}
+    ends = np.concatenate([to_numpy(batch["source"]), to_numpy(batch["target"])])
+    ids, positions = np.unique(ends, return_inverse=True)
+    sources, targets = positions.reshape(2, -1).tolist()
+    names = [name for name in batch.column_names if name not in ("source", "target")]
+    columns = {name: to_numpy(batch[name]).tolist() for name in names}
+    return _relationship_statement(kind, names), {
+        "ids": ids.tolist(),
+        "source": sources,
+        "target": targets,
+        **columns,
+    }
 
 
 def _node_statement(kind: Nodes) -> str:

@@ -3,6 +3,7 @@
 // :param {run: 'variants', other: 'other-run'}
 UNWIND [0, 1] AS side
 MATCH (run:Run {name: [$run, $other][side], plopnet: 1})-[:HAS_PLOP]->(p:Plop)
+WITH side, run, p ORDER BY p.id
 WITH side, run, avg(p.barrier) AS mean_barrier, avg(p.overlap_clustering) AS clustering
 RETURN run.name AS name, run.points AS points, run.plops AS plops, run.expected_peaks AS expected_peaks,
   run.funnels AS funnels, run.best_point AS best_point, run.best_fitness AS best_fitness, mean_barrier,

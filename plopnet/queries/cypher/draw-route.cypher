@@ -3,5 +3,6 @@
 // :param {run: 'variants', start: 'ACDE'}
 MATCH (:Run {name: $run, plopnet: 1})-[:HAS_PLOP]->(start:Plop {point: $start})
 MATCH route = SHORTEST 1
-  (start)-[step:LEADS_TO WHERE step.direct > 0 AND step.barrier <= start.barrier]->*(:GlobalOptimum)
+  (start)-[step:LEADS_TO WHERE step.direct > 0 AND step.barrier <= start.barrier]->*(best:GlobalOptimum)
+WITH route ORDER BY length(route), best.id LIMIT 1
 RETURN nodes(route)[..300] AS plops, relationships(route)[..299] AS steps
