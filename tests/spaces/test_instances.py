@@ -229,8 +229,8 @@ def test_a_default_analysis_reaches_the_good_regions(data, source, optimum, slac
 
 def test_berlin52_by_its_best_tour(data):
     problem = parse_problem(f"tsp:{data}/instances/berlin52.tsp")
-    tour = "1 49 32 45 19 41 8 9 10 43 33 51 11 52 14 13 47 26 27 28 12 25 4 6 15 5 24 48 38 37 40 39 36 35 34 44 "
-    tour += "46 16 29 50 20 23 30 2 7 42 21 17 3 18 31 22"
+    tour = "1 49 32 45 19 41 8 9 10 43 33 51 11 52 14 13 47 26 27 28 12 25 4 6 15 5 24 48 38 37 40 39 36 "
+    tour += "35 34 44 46 16 29 50 20 23 30 2 7 42 21 17 3 18 31 22"
     assert problem.evaluate(problem.space.parse(tour)[None]) == [7542]
 
 
