@@ -54,6 +54,7 @@ SAME = {
     "accounts": "sequence,fitness\n0011,+1.5\n0101,(2.25)\n1100,1.2345E+03\n",
     "units in cells": f"{HEADER}\n" + BODY.replace("\n", " nM\n"),
     "percentages": f"{HEADER}\n" + BODY.replace("\n", "%\n"),
+    "bits grouped in thousands": "sequence;fitness\n11;1,5\n101;-2,25\n1.100;1234,5\n",
     "lost zeros": "sequence,fitness\n11,1.5\n101,-2.25\n1100,1234.5\n",
     "zeros kept by formula": 'sequence,fitness\n="0011",1.5\n\'0101,-2.25\n1100,1234.5\n',
     "fitness first": "fitness,sequence\n1.5,0011\n-2.25,0101\n1234.5,1100\n",

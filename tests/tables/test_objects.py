@@ -36,6 +36,7 @@ SOURCES = {
     "one array": np.column_stack([X, F]),
     "integers": (X, F),
     "booleans": (X > 0, F[:, None]),
+    "truths": (np.where(X, "TRUE", "false"), F),
     "floats": (X.astype(np.float32), F.astype(">f8")),
     "lists": (X.tolist(), F.tolist()),
     "strings": (WORDS, F),

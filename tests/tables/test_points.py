@@ -140,6 +140,7 @@ def test_permutations():
     table = {"c0": np.zeros(20)} | {f"c{at + 1}": rows[:, at] for at in range(5)} | {"length": np.arange(20)}
     assert "--kind assignments" in refusal(table)
     assert str(read(table, kind="tours").space) == "tours of 6 cities"
+    assert read(table, kind="tours").minimize
 
 
 AWKWARD = {"a,b": ["x, y", 'say "z"', "", "k=1"] * 5, 'r"': np.append(np.arange(19) / 7, np.nan)}

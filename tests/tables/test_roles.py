@@ -11,6 +11,7 @@ RANDOM = np.random.default_rng(0)
 WORDS = ["".join(letters) for letters in itertools.product("ACG", repeat=3)]
 A, B, C = np.indices((3, 3, 3)).reshape(3, -1)
 GRID = {"a": A, "b": B * 10, "c": np.array(["x", "yy", "z"])[C]}
+SITES = {name: RANDOM.integers(0, 2, 27) for name in "abcdefghij"}
 SETTINGS = ["optimizer", "learning_rate", "dropout", "layers", "momentum"]
 
 
@@ -70,6 +71,11 @@ def test_settings_with_suspicious_names_are_variables(name):
         ({"x1": noise(), "x2": noise(), "y": noise()}, (["x1", "x2"], "y")),
         ({"x": noise(), "y": noise(), "z": noise()}, (["x", "y"], "z")),
         ({"x1": noise(), "x2": noise(), "x3": noise(), "W": noise()}, (["x1", "x2", "x3"], "W")),
+        (GRID | {"mean": noise(), "sd": noise(), "n": 3 + A % 2}, (["a", "b", "c"], "mean")),
+        (
+            {"key": ["s1", "s2", "s3"], "a": [1, 2, 1], "b": [2, 2, 3], "score": noise(3)},
+            (["a", "b"], "score"),
+        ),
         ({"x": np.arange(27), "fitness": noise()}, (["x"], "fitness")),
         ({"number": A, "value": noise(), "params_a": noise(), "state": C}, (["params_a"], "value")),
     ],
@@ -99,6 +105,8 @@ def test_obvious_columns(table, expected):
         (hyperparameters() | {"k": np.arange(200)}, "'k' may be a variable or a row number", "--ignore"),
         ({"heavy": WORDS, "light": WORDS[::-1], "fitness": noise()}, "'heavy', 'light'", "--point"),
         ({"sequence": WORDS * 2, "heat": [30] * 27 + [37] * 27, "fitness": noise(54)}, "'heat'", "--ignore"),
+        (SITES | {"mass": noise(), "fitness": noise()}, "'mass' may be", "--ignore"),
+        (GRID | {"mass": noise(), "loss": [f"{row + 10}-" for row in range(27)]}, "'10-'", "not a number"),
         ({"id": np.arange(27), "fitness": noise()}, "'id', 'fitness'", "--point"),
     ],
 )

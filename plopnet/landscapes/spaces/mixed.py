@@ -172,6 +172,7 @@ def _quoted(setting: str) -> str:
 
 
 def _as_number(text: str) -> float | None:
+    text = {"false": "0", "true": "1"}.get(text.lower(), text)
     try:
         return float(text) + 0.0 if math.isfinite(float(text)) else None
     except ValueError:

@@ -16,7 +16,7 @@ from plopnet.landscapes.tables.lists import (
 )
 from plopnet.landscapes.tables.mutation_lists import holds_mutations, read_mutations
 from plopnet.landscapes.tables.options import TableOptions
-from plopnet.landscapes.tables.strings import are_sites, fit_strings, holds_strings, read_strings
+from plopnet.landscapes.tables.strings import are_sites, as_bits, fit_strings, holds_strings, read_strings
 from plopnet.landscapes.tables.variables import read_variables
 
 
@@ -29,6 +29,8 @@ def read_points(columns: list[Column], options: TableOptions) -> tuple[Space, Ar
         return read_permutations(split_lists(columns[0], True) if len(columns) == 1 else columns, kind)
     if len(columns) == 1 and kind != "mutations" and holds_lists(columns[0]):
         columns = split_lists(columns[0])
+    if kind != "mixed" and are_sites(bits := list(map(as_bits, columns))):
+        columns = bits
     match kind or _kind_of(columns):
         case "sequences":
             return read_strings(columns)

@@ -24,7 +24,7 @@ from plopnet.landscapes.tables.rows import Replicates, means_of
 def read(source: Any, options: TableOptions, minimize: bool | None) -> Sample:
     table = _table(source, options)
     outcomes = roles.fitness_columns(table, options)
-    minimize = _direction(outcomes[0]) if minimize is None else bool(minimize)
+    minimize = _direction(outcomes[0], options.kind) if minimize is None else bool(minimize)
     fitness = _fitness(outcomes, minimize)
     columns, fitness, left_out = _measured(table.columns, fitness, outcomes)
     chosen = roles.point_columns(columns, outcomes, table.paired, options)
@@ -63,8 +63,9 @@ def _table(source: Any, options: TableOptions) -> Table:
     return table
 
 
-def _direction(column: Column) -> bool:
-    minimize = names.lower_is_better(column.name)
+def _direction(column: Column, kind: str | None) -> bool:
+    is_length = kind == "tours" and names.says(column.name, "(.* )?(length|distance)")
+    minimize = is_length or names.lower_is_better(column.name)
     if minimize:
         progress.note(
             f"Minimising {column.name!r}, as its name suggests. Use --maximize if higher is better."

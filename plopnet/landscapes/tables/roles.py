@@ -15,7 +15,7 @@ from plopnet.landscapes.tables.lists import holds_lists
 from plopnet.landscapes.tables.mutation_lists import holds_mutations
 from plopnet.landscapes.tables.options import TableOptions
 from plopnet.landscapes.tables.rows import Replicates, count_distinct
-from plopnet.landscapes.tables.strings import holds_strings
+from plopnet.landscapes.tables.strings import holds_strings, holds_truths
 from plopnet.landscapes.tables.variables import FEW_LEVELS
 
 TELLING_ROWS = 8  # in fewer, any column may be all different, or count upwards, by chance
@@ -183,7 +183,7 @@ def _variables(free: list[Column], columns: list[Column]) -> list[Column]:
     counters = [column for column in free if _is_counter(column)]
     if len(counters) == 1 < len(free):
         _ask_about(counters, "a row number")
-    return _without_outcomes(free, columns) if len(free) > 1 else free
+    return free if len(free) == 1 or all(map(_is_site, free)) else _without_outcomes(free, columns)
 
 
 def _without_outcomes(free: list[Column], columns: list[Column]) -> list[Column]:
@@ -204,11 +204,13 @@ def _without_outcomes(free: list[Column], columns: list[Column]) -> list[Column]
 
 
 def _outsiders(columns: list[Column]) -> list[Column]:
-    """The one or two columns that do not belong with x1, x2, x3 and so on."""
+    """The one or two columns that do not belong with x1, x2, x3 and so on, or with a run of sites."""
     stems = [re.sub(r"\d+$", "#", column.name) for column in columns]
     family, size = Counter(stems).most_common(1)[0]
     others = [column for column, stem in zip(columns, stems, strict=True) if stem != family]
-    return others if size >= 3 and len(others) <= 2 else []
+    if size < 3 and len(columns) > 8:
+        others = [column for column in columns if not _is_site(column)]
+    return others if len(others) <= min(2, len(columns) - 3) else []
 
 
 def _is_idle(column: Column, variables: list[Column]) -> bool:
@@ -219,7 +221,8 @@ def _is_idle(column: Column, variables: list[Column]) -> bool:
 
 def _named_like_outcome(column: Column) -> bool:
     spread = r"(.* )?(std|sd|sem|se|stderr)( .*)?"
-    return column.numeric and (names.is_outcome(column.name) or names.says(column.name, spread))
+    named = names.is_outcome(column.name) or names.says(column.name, spread)
+    return named and column.numeric and not (len(column.name) == 1 and _is_site(column))
 
 
 def _is_grid(designed: list[Column], columns: list[Column]) -> bool:
@@ -244,11 +247,18 @@ def _looks_measured(column: Column) -> bool:
 def _is_site(column: Column) -> bool:
     if column.holds_numbers:
         return column.distinct <= 2 and set(column.levels.values) <= {0, 1}
+    if holds_truths(column):
+        return True
     return all(len(cell) == 1 for cell in column.examples) and (not column.numeric or column.distinct <= 2)
 
 
 def _is_label(column: Column) -> bool:
-    return not column.numeric and column.distinct == len(column) >= TELLING_ROWS
+    """Whether every row has a text of its own. In a few rows, only s1, s2, s3 and their like count."""
+    if column.numeric or column.distinct < len(column):
+        return False
+    return len(column) >= TELLING_ROWS or (
+        len(column) > 2 and all(cell[-1].isdigit() for cell in column.examples)
+    )
 
 
 def _is_counter(column: Column) -> bool:
@@ -260,9 +270,12 @@ def _counts_up(column: Column) -> bool:
 
 
 def _meaningful(columns: list[Column]) -> list[Column]:
-    """All but ids, notes, replicates and error bars."""
+    """All but ids, notes, replicates, error bars and the sample sizes that go with them."""
     stems = {names.stem(column.name) for column in columns if not names.is_spread(column.name)}
-    return [each for each in columns if not (_is_bookkeeping(each) or names.is_spread(each.name, stems))]
+    kept = [column for column in columns if not names.is_spread(column.name, stems)]
+    if len(kept) < len(columns):
+        kept = [column for column in kept if not names.says(column.name, "n|count|n reps?|n replicates")]
+    return [column for column in kept if not _is_bookkeeping(column)]
 
 
 def _is_bookkeeping(column: Column) -> bool:

@@ -55,11 +55,25 @@ def _are_digit_strings(column: Column) -> bool:
 
 
 def fit_strings(column: Column) -> bool:
-    """Whether a table's only variable can be read as sequences."""
-    if column.numeric:
+    """Whether a table's only variable is meant as sequences, even if a few have the wrong length."""
+    cells = column.examples
+    if column.numeric or not cells or holds_strings(column):
         return holds_strings(column)
-    lengths = Counter(map(len, column.examples))
-    return holds_strings(column) or 2 * max(lengths.values(), default=0) > lengths.total()
+    usual = Counter(map(len, cells)).most_common(1)[0][1]
+    return usual > (0.5 if all(map(str.isupper, cells)) else 0.9) * len(cells)
+
+
+def holds_truths(column: Column) -> bool:
+    if column.holds_numbers or not {cell.lower() for cell in column.examples} <= {"true", "false"}:
+        return False
+    return bool(matches(column.text, "true|false").all())
+
+
+def as_bits(column: Column) -> Column:
+    """True and false as 1 and 0, which is how a data frame holds them."""
+    return (
+        Column(column.name, matches(column.text, "true").view(np.uint8)) if holds_truths(column) else column
+    )
 
 
 def read_strings(columns: list[Column]) -> tuple[Sequences, Array]:
