@@ -7,7 +7,9 @@ import numpy as np
 from plopnet import progress
 from plopnet.analysis.numbers import pearson, ratio, scaled, spearman, spread_ids
 from plopnet.arrays import Floats
+from plopnet.compute.additive import sum_by_symbol
 from plopnet.landscapes.landscape import Landscape
+from plopnet.landscapes.spaces.sequences import Sequences
 
 PERCENTS = (2, 5, 10, 25)
 MAX_COMPARED = 2000  # points whose distances to each other are averaged
@@ -25,6 +27,8 @@ def fitness_distance(landscape: Landscape) -> dict[str, Any]:
 def dispersion(landscape: Landscape) -> dict[str, Any]:
     """The mean distance among the best points against that among all (Lunacek and Whitley 2006)."""
     most = min(MAX_COMPARED, int((MAX_COMPARISONS / landscape.points.shape[1]) ** 0.5))
+    if isinstance(landscape.space, Sequences):
+        most = len(landscape)
     overall = _mean_distance(landscape, len(landscape), most)
     ratios, differences = {}, {}
     for percent in PERCENTS:
@@ -37,9 +41,12 @@ def dispersion(landscape: Landscape) -> dict[str, Any]:
 
 def _mean_distance(landscape: Landscape, best: int, most: int) -> float:
     """Among the `best` points, or `most` of them; 0 for a single point."""
-    ids = spread_ids(best, most)
-    if len(ids) < 2:
+    if best < 2:
         return 0.0
+    if isinstance(landscape.space, Sequences):  # how often each symbol occurs tells how many pairs differ
+        counts = sum_by_symbol(landscape.points[:best], np.ones(best), int(landscape.space.levels.max()))
+        return float((counts * (best - counts)).sum() / (best * (best - 1)))
+    ids = spread_ids(best, most)
     index, total = landscape.space.index(landscape.points[ids]), 0.0
     with progress.task("Measuring dispersion", len(ids)) as advance:
         for origin in range(len(ids)):

@@ -8,20 +8,67 @@ import numpy as np
 from plopnet import progress
 from plopnet.analysis.neighbours import neighbour_chunks
 from plopnet.analysis.numbers import centred, ratio, spread_ids
-from plopnet.arrays import Array, Floats, Ids, Ragged, offsets_of
+from plopnet.arrays import Array, Floats, Ids, Offsets, Ragged, offsets_of
 from plopnet.compute.additive import predict, sum_by_symbol
-from plopnet.compute.parallel import map_spans, spans_by_cost
+from plopnet.compute.codes import encode
+from plopnet.compute.parallel import map_spans, spans, spans_by_cost
+from plopnet.compute.squares import classify_grid
 from plopnet.compute.surroundings import KINDS, classify_squares
 from plopnet.landscapes.landscape import Landscape
+from plopnet.landscapes.spaces.sequences import Sequences
 
+CELLS_PER_ROW = 5  # in a thinner grid, most squares lack a corner
+MAX_SQUARES = 2**33  # of a grid
 MAX_HELD = 2**25  # neighbours in memory at once
-MAX_VISITS = 2**30  # to the neighbours of neighbours
+MAX_VISITS = 2**27  # to the neighbours of neighbours
 VISITS_PER_CHUNK = 5e7
 PRECISION = 1e-10  # of the additive fit
 
 
 def epistasis(landscape: Landscape, degree: Ids) -> dict[str, Any]:
     """The share of each kind among the squares of two changes (Poelwijk et al. 2007)."""
+    space = landscape.space
+    if isinstance(space, Sequences) and _worth_a_grid(space, len(landscape)):
+        counts, sampled = _count_on_grid(landscape, space.levels), False
+    else:
+        counts, sampled = _count_by_search(landscape, degree)
+    shares = {
+        f"{kind}_epistasis": ratio(count, counts.sum()) for kind, count in zip(KINDS, counts, strict=True)
+    }
+    return {**shares, "epistasis_squares": int(counts.sum()), "epistasis_sampled": sampled}
+
+
+def _worth_a_grid(space: Sequences, rows: int) -> bool:
+    squares = space.size * int((space.levels - 1).sum()) ** 2 // 8  # at most
+    return space.size <= CELLS_PER_ROW * rows and squares <= MAX_SQUARES
+
+
+def _count_on_grid(landscape: Landscape, levels: Ids) -> Offsets:
+    """Each site comes first in turn, and pairs with the half of the others whose rows are then longest."""
+    ids = np.full(math.prod(levels.tolist()), len(landscape), np.int32)
+    ids[encode(landscape.points, levels)] = np.arange(len(landscape))
+    grids = [
+        ids,
+        *(np.append(values, values[:1] * 0)[ids] for values in (landscape.fitter, landscape.height)),
+    ]
+    sites, counts = [level for level in levels.tolist() if level > 1], np.zeros(len(KINDS), np.int64)
+
+    def count(second: int, _stop: int) -> Offsets:
+        shape = sites[0], math.prod(sites[1 : second + 1]), sites[second + 1], -1
+        return classify_grid(*(grid.reshape(shape) for grid in grids), float(landscape.tolerance))
+
+    with progress.task("Classifying epistasis", len(sites)) as advance:
+        for turn in range(len(sites)):
+            partners = (len(sites) - (turn >= len(sites) / 2)) // 2
+            counts += sum(map_spans("Classifying epistasis", count, spans(partners, 1)))
+            grids = [grid.reshape(sites[0], -1).T.ravel() for grid in grids]
+            sites = sites[1:] + sites[:1]
+            advance(1)
+    return counts
+
+
+def _count_by_search(landscape: Landscape, degree: Ids) -> tuple[Offsets, bool]:
+    """The counts, and whether they are of only some of the squares."""
     visits = degree.astype(np.float64) ** 2
     budget = MAX_VISITS if degree.sum() <= MAX_HELD else MAX_HELD
     tops = spread_ids(len(landscape), math.ceil(len(landscape) * budget / max(visits.sum(), 1)))
@@ -32,14 +79,7 @@ def epistasis(landscape: Landscape, degree: Ids) -> dict[str, Any]:
         lambda start, stop: classify_squares(tops[start:stop], near.offsets, near.values, *ranks),
         spans_by_cost(visits[tops], VISITS_PER_CHUNK),
     )
-    counts = np.sum(parts, axis=0)
-    return {
-        **{
-            f"{kind}_epistasis": ratio(count, counts.sum()) for kind, count in zip(KINDS, counts, strict=True)
-        },
-        "epistasis_squares": int(counts.sum()),
-        "epistasis_sampled": len(tops) < len(landscape),
-    }
+    return np.sum(parts, axis=0), len(tops) < len(landscape)
 
 
 def _surroundings(landscape: Landscape, tops: Ids, degree: Ids) -> Ragged:

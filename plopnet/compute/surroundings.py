@@ -98,7 +98,7 @@ def classify_squares(
 
 @helper
 def _close(top: int, side: int, beyond: Ids, met: Ids, found: Array) -> int:
-    """List the other side and far corner of each square that `side` completes. A branch here would be random."""
+    """List the other side and far corner of each square that `side` completes, without a random branch."""
     lower = used = 0
     for far in beyond:
         found[np.uint64(lower), 1] = far

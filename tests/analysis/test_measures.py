@@ -91,14 +91,22 @@ def test_measures_equal_their_slow_twins(landscape):
     expected = correlation(height[list(sizes)], list(sizes.values()), stats.spearmanr)
     assert found["basin_fitness_correlation"] == close(expected)
 
+    among = slow_dispersion(landscape, distance, 25)
+    assert (found["dispersion_ratio_25"], found["dispersion_difference_25"]) == tuple(map(close, among))
+
+
+@pytest.mark.parametrize("cells_per_row", [0, 100])
+@settings(max_examples=50)
+@given(landscapes())
+def test_squares_by_search_and_on_a_grid_equal_a_slow_listing(cells_per_row, landscape):
     kinds = slow_squares(landscape)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(epistasis, "CELLS_PER_ROW", cells_per_row)
+        found = epistasis.epistasis(landscape, Ascent(landscape).survey.degree)
     assert found["epistasis_squares"] == kinds.total()
     assert [found[kind] for kind in KINDS] == [
         kinds[kind] / kinds.total() if kinds else None for kind in KINDS
     ]
-
-    among = slow_dispersion(landscape, distance, 25)
-    assert (found["dispersion_ratio_25"], found["dispersion_difference_25"]) == tuple(map(close, among))
 
 
 @given(landscapes())
@@ -186,16 +194,24 @@ def test_units_direction_row_order_and_threads_do_not_matter(noisy, factor, shif
 @pytest.mark.parametrize("limit", ["MAX_HELD", "MAX_VISITS"])
 def test_large_samples_get_labelled_estimates(noisy, monkeypatch, limit):
     landscape = strings(noisy)
-    monkeypatch.setattr(distances, "MAX_COMPARED", len(noisy))
     exact = measures(landscape)
+    monkeypatch.setattr(epistasis, "MAX_SQUARES", 0)
     monkeypatch.setattr(epistasis, limit, 20_000)
-    monkeypatch.setattr(distances, "MAX_COMPARED", 300)
     found = measures(landscape)
     assert found == measures(landscape)
-    for flag in "epistasis_sampled", "dispersion_sampled":
-        assert (exact[flag], found[flag]) == (False, True)
-    for name in *KINDS, "dispersion_ratio_25":
+    assert (exact["epistasis_sampled"], found["epistasis_sampled"]) == (False, True)
+    for name in KINDS:
         assert found[name] == pytest.approx(exact[name], abs=0.03)
+
+
+def test_the_dispersion_of_many_vectors_is_a_labelled_estimate(monkeypatch):
+    points = np.random.default_rng(0).uniform(-5, 5, (1000, 5))
+    landscape = vectors(points, (points**2).sum(axis=1), minimize=True)
+    exact = distances.dispersion(landscape)
+    monkeypatch.setattr(distances, "MAX_COMPARED", 200)
+    found = distances.dispersion(landscape)
+    assert (exact["dispersion_sampled"], found["dispersion_sampled"]) == (False, True)
+    assert found["dispersion_ratio_25"] == pytest.approx(exact["dispersion_ratio_25"], abs=0.03)
 
 
 def test_real_valued_measures_equal_a_full_distance_matrix():
