@@ -133,7 +133,7 @@ def query_command(
         if run is not None:
             raise PlopnetError("--cypher takes the place of a query's name. Give at most a run with it.")
         if show:
-            return click.echo(Query("cypher", cypher).filled(values | ({"run": name} if name else {})))
+            return Query("cypher", cypher).filled(values | ({"run": name} if name else {}))
         with _connect(uri, workspace) as db:
             return db.cypher(cypher, values.pop("run", name), **values).slice(0, values.get("limit"))
     if name is None:
@@ -141,7 +141,7 @@ def query_command(
     find_query(name)  # before a server is started for nothing
     with _connect(uri, workspace) as db:
         run = values.pop("run", run)
-        return click.echo(db.show(name, run, **values), nl=False) if show else db.query(name, run, **values)
+        return db.show(name, run, **values) if show else db.query(name, run, **values)
 
 
 @click.command("browser")

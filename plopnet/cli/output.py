@@ -1,5 +1,6 @@
 """Printing a command's result, a dict or an Arrow table, as text, JSON or CSV."""
 
+import contextlib
 import functools
 import json
 import math
@@ -11,7 +12,7 @@ import click
 
 
 def prints_result(command: Callable[..., Any]) -> Callable[..., None]:
-    """Give a command `--format`, and print what it returns unless that is None."""
+    """Give a command `--format`, and print what it returns: text as it is, and nothing for None."""
 
     @click.option(
         "--format",
@@ -23,8 +24,11 @@ def prints_result(command: Callable[..., Any]) -> Callable[..., None]:
     )
     @functools.wraps(command)
     def wrapper(*args: Any, style: str, **options: Any) -> None:
-        result = command(*args, **options)
-        if result is not None:
+        with contextlib.redirect_stdout(sys.stderr):  # a user's function may print
+            result = command(*args, **options)
+        if isinstance(result, str):
+            click.echo(result.rstrip())
+        elif result is not None:
             {"table": _print_text, "json": _print_json, "csv": _print_csv}[style](result)
 
     return wrapper

@@ -42,7 +42,8 @@ def threads(count: int) -> Iterator[None]:
 
 def spans(total: int, size: int) -> list[Span]:
     """Cut range(total) into (start, stop) pairs."""
-    return [(start, min(start + size, total)) for start in range(0, total, max(size, 1))]
+    size = max(size, 1)
+    return [(start, min(start + size, total)) for start in range(0, total, size)]
 
 
 def spans_by_cost(costs: Array, budget: float) -> list[Span]:

@@ -60,6 +60,11 @@ def test_three_formats_say_the_same(cli, cube):
     )
 
 
+def test_a_function_that_prints_leaves_the_result_clean(cli, tmp_path):
+    (tmp_path / "chatty.py").write_text("def ones(bits):\n    print('hello')\n    return bits.sum()\n")
+    assert cli.json("analyze", f"{tmp_path / 'chatty.py'}:ones", "--space", "bits:3")["best_point"] == "111"
+
+
 def test_every_table_exports(cli, cube, tmp_path):
     run = plopnet.open_run("cube")
     for table in run.table_names:

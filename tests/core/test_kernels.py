@@ -14,6 +14,7 @@ from plopnet.compute.parallel import threads
 from plopnet.landscapes.landscape import Landscape
 from plopnet.landscapes.sample import Sample
 from plopnet.landscapes.spaces import hamming
+from plopnet.landscapes.spaces.sequences import Sequences
 from plopnet.landscapes.spaces.vectors import Vectors
 from plopnet.runs import alone
 from tests.core import twins
@@ -51,6 +52,13 @@ def test_links_of_a_sample_with_many_tiles(levels):
         )
         assert step == (apart.min() if len(apart) else 0)
         assert targets == np.flatnonzero(apart == step).tolist()
+
+
+def test_links_of_points_with_more_moves_than_a_chunk_holds():
+    space = Sequences(("ACDEFGHIKLMNPQRSTVWY",) * 30_000)
+    points = space.random(np.random.default_rng(0), 12)
+    landscape = Landscape.rank(Sample(space, points, np.arange(12.0)))
+    assert linked(landscape.links) == twins.links(landscape.points.tolist(), landscape.height)
 
 
 def check_networks(run, links, plops, seed, tolerance):
