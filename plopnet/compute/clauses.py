@@ -6,13 +6,13 @@ from plopnet.arrays import Array
 from plopnet.compute.jit import helper, kernel
 from plopnet.compute.movesets import Moves
 from plopnet.compute.objectives import try_each
+from plopnet.compute.tiles import score_tiles
 from plopnet.compute.wang_landau import Walker, wander
 
 # The clauses' weights, then two sets of lists, each as starts and members: clauses' literals, and
 # literals' clauses.
 Formula = tuple[Array, Array, Array, Array, Array]
 
-TILE = 256  # points that are scored side by side
 ONE = np.uint64(1)
 
 
@@ -36,32 +36,25 @@ def _change(formula: Formula, point: Array, bit: int, _amount: int) -> int:
     return _resting_on(formula, point, failing ^ ONE) - _resting_on(formula, point, failing)
 
 
+@helper
+def _add_failures(formula: Formula, columns: Array, sums: Array) -> None:
+    weights, starts, literals, _, _ = formula
+    failed = np.empty(len(sums), np.uint8)
+    for clause in range(len(weights)):
+        for row in range(len(sums)):
+            failed[row] = 1
+        for place in range(starts[clause], starts[clause + 1]):
+            bit, negated = literals[place] >> ONE, np.uint8(literals[place] & ONE)
+            for row in range(len(sums)):
+                failed[row] &= columns[bit, row] == negated
+        weight = weights[clause]
+        for row in range(len(sums)):
+            sums[row] += weight if failed[row] else 0
+
+
 @kernel
 def scores(formula: Formula, points: Array) -> Array:
-    weights, starts, literals, _, _ = formula
-    totals, failed = np.zeros(len(points), np.int64), np.empty(TILE, np.uint8)
-    columns = np.empty((points.shape[1], min(len(points), TILE)), np.uint8)
-    for start in range(0, len(points), TILE):
-        tile, sums = points[start : start + TILE], totals[start : start + TILE]
-        for row in range(len(tile)):
-            for bit in range(points.shape[1]):
-                columns[bit, row] = tile[row, bit]
-        for clause in range(len(weights)):
-            _find_failures(columns, literals, starts[clause], starts[clause + 1], failed)
-            weight = weights[clause]
-            for row in range(len(tile)):
-                sums[row] += weight if failed[row] else 0
-    return totals
-
-
-@helper
-def _find_failures(columns: Array, literals: Array, start: int, stop: int, failed: Array) -> None:
-    for row in range(columns.shape[1]):
-        failed[row] = 1
-    for place in range(start, stop):
-        bit, negated = literals[place] >> ONE, np.uint8(literals[place] & ONE)
-        for row in range(columns.shape[1]):
-            failed[row] &= columns[bit, row] == negated
+    return score_tiles(_add_failures, formula, points)
 
 
 @kernel

@@ -63,11 +63,11 @@ def search(
     )
     stack, scratch = np.empty(MAX_DEPTH, np.int64), np.empty(WIDTH, np.float64)
     pairs, distances = np.empty(4 * WIDTH**2, np.int64), np.empty(4 * WIDTH**2, np.float64)
-    done = np.int64(0)
+    done = 0
     while start < stop:
-        home = np.int64(queries.places[start] // WIDTH)
+        home = queries.places[start] // WIDTH
         start = _board(packet, queries, start, stop)
-        stack[0], waiting, used = 1, np.int64(1), done
+        stack[0], waiting, used = 1, 1, done
         while waiting:
             pairs, distances = with_room(pairs, used, WIDTH**2), with_room(distances, used, WIDTH**2)
             waiting, used = _descend(
@@ -204,7 +204,7 @@ def _remember(packet: Packet, lane: int, distance: float) -> None:
         for place in range(k // 2 - 1, -1, -1):
             _sink(packet.heaps, lane, place, packet.heaps[lane, place])
     elif distance < packet.heaps[lane, 0]:
-        _sink(packet.heaps, lane, np.int64(0), distance)
+        _sink(packet.heaps, lane, 0, distance)
     if packet.heaps[lane, 0] * TIE < packet.bounds[lane]:
         packet.bounds[lane] = packet.heaps[lane, 0] * TIE
 

@@ -147,8 +147,8 @@ def scan_tours(points: Array, features: Features, size: int, queries: Queries, r
     shared, tops = np.empty(size, np.uint16), np.empty(size // BLOCK, np.uint16)
     pairs, used = np.empty(0, np.int64), 0
     for row in rows:
-        query, limit = np.int64(queries.ids[row]), np.int64(queries.limits[row])
-        most = tops[_count_others(points, np.bool_(True), features, query, limit, shared, tops)]
+        query, limit = queries.ids[row], queries.limits[row]
+        most = tops[_count_others(points, True, features, query, limit, shared, tops)]
         queries.nearest[row] = points.shape[1] - most
         for start in range(0, limit, BLOCK):
             if tops[start // BLOCK] == most:
@@ -171,23 +171,20 @@ def scan_assignments(
     swaps, work = np.empty(BLOCK, np.uint16), np.empty((length, BLOCK), points.dtype)
     pairs, used = np.empty(0, np.int64), 0
     for row in rows:
-        query, limit = np.int64(queries.ids[row]), np.int64(queries.limits[row])
-        most = np.int64(tops[_count_others(points, np.bool_(False), features, query, limit, shared, tops)])
+        query, limit = queries.ids[row], queries.limits[row]
+        most = np.int64(tops[_count_others(points, False, features, query, limit, shared, tops)])
         invert(points, query, places)
         bound, first = length - most - 1, used
         for start in range(0, limit, BLOCK):
             needed = length - 2 * bound
             if tops[start // BLOCK] < needed:
                 continue
-            part = shared[start:]
-            if _crowded(part, np.uint16(needed if needed > 0 else 0), length):
+            if _crowded(shared[start:], np.uint16(max(needed, 0)), length):
                 _swaps_of_block(blocks[start // BLOCK], places, work, swaps)
             else:
-                for lane in range(BLOCK):
-                    near = part[lane] >= needed and start + lane < limit
-                    swaps[lane] = (
-                        distance(points, np.bool_(False), places, start + lane, scratch) if near else length
-                    )
+                for other in range(start, min(start + BLOCK, limit)):
+                    near = shared[other] >= needed
+                    swaps[other - start] = distance(points, False, places, other, scratch) if near else length
             least = _least_other(swaps, query - start, limit - start, length)
             if least <= bound:
                 used, bound = (first if least < bound else used), least
@@ -205,7 +202,7 @@ def _crowded(shared: Array, needed: np.uint16, length: int) -> bool:
     candidates = np.uint16(0)
     for lane in range(BLOCK):
         candidates = np.uint16(candidates + (shared[lane] >= needed))
-    return candidates > length
+    return bool(candidates > length)
 
 
 @helper

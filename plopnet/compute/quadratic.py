@@ -5,7 +5,8 @@ import numpy as np
 from plopnet.arrays import Array
 from plopnet.compute.jit import helper, kernel
 from plopnet.compute.movesets import Moves
-from plopnet.compute.objectives import score_each, try_each
+from plopnet.compute.objectives import try_each
+from plopnet.compute.tiles import score_tiles
 from plopnet.compute.wang_landau import Walker, wander
 
 # Per bit its own weight, and where its list starts. The lists: its partners, and each product's weight.
@@ -13,33 +14,33 @@ Terms = tuple[Array, Array, Array, Array]
 
 
 @helper
-def _field(terms: Terms, point: Array, bit: np.uint64) -> int:
-    """What the products gain when a bit is set."""
-    _, starts, partners, weights = terms
-    total = 0
-    for entry in range(starts[bit], starts[bit + np.uint64(1)]):
-        total += weights[np.uint64(entry)] * np.int64(point[partners[np.uint64(entry)]])
-    return total
+def _add_terms(terms: Terms, columns: Array, sums: Array) -> None:
+    linear, starts, partners, weights = terms
+    for bit in range(len(linear)):
+        _add_product(columns, bit, bit, linear[bit], sums)
+        for entry in range(starts[bit], starts[bit + 1]):
+            if partners[entry] < bit:
+                _add_product(columns, bit, int(partners[entry]), weights[entry], sums)
 
 
 @helper
-def _score(terms: Terms, point: Array) -> int:
-    twice = 0
-    for bit in range(len(point)):
-        if point[bit]:
-            twice += 2 * terms[0][bit] + _field(terms, point, np.uint64(bit))
-    return twice // 2
+def _add_product(columns: Array, one: int, other: int, weight: int, sums: Array) -> None:
+    for row in range(len(sums)):
+        sums[row] += weight if columns[np.uint64(one), row] & columns[np.uint64(other), row] else 0
 
 
 @helper
 def _change(terms: Terms, point: Array, bit: int, _amount: int) -> int:
-    place = np.uint64(bit)
-    return (1 - 2 * np.int64(point[place])) * (terms[0][place] + _field(terms, point, place))
+    linear, starts, partners, weights = terms
+    gain = linear[bit]
+    for entry in range(starts[bit], starts[bit + 1]):
+        gain += weights[np.uint64(entry)] * np.int64(point[partners[np.uint64(entry)]])
+    return -gain if point[bit] else gain
 
 
 @kernel
 def scores(terms: Terms, points: Array) -> Array:
-    return score_each(_score, terms, points)
+    return score_tiles(_add_terms, terms, points)
 
 
 @kernel

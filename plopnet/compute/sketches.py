@@ -63,7 +63,7 @@ def sift(
     gaps = np.empty(len(points) // RUN + 1, np.int64)
     pairs, used, bits = np.empty(0, np.int64), 0, 2 if cyclic else 4  # the most that a unit of distance turns
     for row in rows:
-        query, limit = np.int64(queries.ids[row]), np.int64(queries.limits[row])
+        query, limit = queries.ids[row], queries.limits[row]
         least, bound, first = _least_gaps(sketches, query, limit, gaps), reach, used
         invert(points, query, places)
         for trial in (True, False):  # the likeliest candidates go first, to tighten the bound

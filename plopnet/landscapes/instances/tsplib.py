@@ -54,7 +54,9 @@ class _Parts:
     """A file's `KEYWORD: value` lines, each with the lines of numbers that follow it."""
 
     def __init__(self, lines: Lines) -> None:
-        self.lines, self._rows, self._values = lines, {}, {}
+        self.lines = lines
+        self._rows: dict[str, int] = {}
+        self._values: dict[str, str] = {}
         self._heads = np.flatnonzero(lines.match(r"^[^-+.\d]"))
         for row in self._heads[:100].tolist():
             keyword, *value = re.findall(r"[^\s:=,;]+", lines.line(row)[:200].upper()) or [""]

@@ -61,7 +61,7 @@ class Permutations(Space):
         return np.ascontiguousarray(points, self.dtype)
 
     def random(self, generator: np.random.Generator, count: int) -> Array:
-        points = np.tile(np.arange(self.length, dtype=self.dtype), (count, 1))
+        points: Array = np.tile(np.arange(self.length, dtype=self.dtype), (count, 1))
         return self.canonical(generator.permuted(points, axis=1, out=points))
 
 
