@@ -14,7 +14,7 @@ from plopnet.arrow import text_bytes, to_numpy
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.spaces.sequences import Sequences
 from plopnet.landscapes.tables import names
-from plopnet.landscapes.tables.columns import CACHED_BYTES, Column
+from plopnet.landscapes.tables.columns import CACHED_BYTES, EXAMPLES, Column
 from plopnet.landscapes.tables.numbers import matches
 
 MAX_SITES = 100_000
@@ -60,7 +60,8 @@ def fit_strings(column: Column) -> bool:
     if column.numeric or not cells or holds_strings(column):
         return holds_strings(column)
     usual = Counter(map(len, cells)).most_common(1)[0][1]
-    return usual > (0.5 if all(map(str.isupper, cells)) else 0.9) * len(cells)
+    share = 0.5 if all(map(str.isupper, cells)) else 0.9
+    return usual > share * len(cells) or len(set(cells)) > EXAMPLES // 4  # too many to be a category
 
 
 def holds_truths(column: Column) -> bool:
