@@ -43,10 +43,11 @@ def test_half_of_a_published_table(data, file, seeds, least):
 def test_neighbour_means_serve_where_the_grid_would_not_fit(monkeypatch):
     monkeypatch.setattr(chances, "MAX_CELLS", 0)
     run = whole("nk:n=16,k=12,seed=200")
-    assert "mean of measured" in analyse_rows(run, random_rows(run, 0.5)).summary["confidence_method"]
+    assert "neighbours alone" in analyse_rows(run, random_rows(run, 0.5)).summary["confidence_method"]
     ratio, f1 = mean_accuracy(run, [200])
     assert ratio == pytest.approx(1, abs=0.15)
     assert f1 > 0.65  # believing every peak gives 0.55
+    assert analyse_rows(run, random_rows(run, 0.15)).summary["expected_peaks"] is None
 
 
 @pytest.mark.parametrize("space", [Assignments(7), Tours(8)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from plopnet.analysis.confidence.chances import estimate_chances
+from plopnet.analysis.confidence.chances import estimate_chances, grid_levels
 from plopnet.analysis.confidence.pairs import count_moves, decided_pairs, open_pairs
 from plopnet.analysis.confidence.suggestions import SUGGESTIONS, suggest
 from plopnet.analysis.numbers import spread_ids
@@ -13,6 +13,7 @@ from plopnet.arrays import Floats, Ids
 from plopnet.landscapes.landscape import Landscape
 
 LEAST_COVERAGE = 0.05
+LEAST_COVERAGE_OFF_GRID = 0.25  # means of few neighbours let too many false peaks stand
 LEAST_PAIRS = 10
 # The measured neighbours of a missing point, against those of a hidden one. At random, they are as many.
 LEAST_SUPPORT, EVEN_SUPPORT = 0.25, 0.9
@@ -27,18 +28,22 @@ class Confidence:
 
 
 def estimate_confidence(landscape: Landscape, plops: Ids, seed: int = 0) -> Confidence:
-    """Estimate from a discrete sample alone. The seed sets the order in which rows are hidden."""
+    """Estimate from a discrete sample alone. The seed sets which rows are hidden together."""
     unbeaten = np.isin(plops, landscape.local_optima, kind="table")
     exact = Confidence(unbeaten.astype(np.float64), "certain: every neighbour of every peak is measured")
     if landscape.complete or not unbeaten.any():
         return exact
     peaks = np.unique(plops[unbeaten]).astype(np.int32)
     coverage = _coverage(landscape, peaks)
+    too_thin = _no_estimate(f"only {coverage:.2%} of the peaks' neighbours are measured")
     if coverage < LEAST_COVERAGE:
-        return _no_estimate(f"only {coverage:.2%} of the peaks' neighbours are measured")
+        return too_thin
     pairs = open_pairs(landscape, peaks)
     if not len(pairs.peaks):
         return exact
+    levels = grid_levels(landscape, pairs.points)
+    if levels is None and coverage < LEAST_COVERAGE_OFF_GRID:
+        return too_thin
     if not landscape.fitter[-1]:
         return _no_estimate("no point is fitter than another")
     decided = decided_pairs(landscape, seed)
@@ -46,15 +51,18 @@ def estimate_confidence(landscape: Landscape, plops: Ids, seed: int = 0) -> Conf
         return _no_estimate("the table has too few pairs of neighbours to test one on")
     if pairs.support < LEAST_SUPPORT * decided.support:
         return _no_estimate("the missing neighbours lie beyond the edge of what was measured")
-    clustered = pairs.support < EVEN_SUPPORT * decided.support
-    grade = "rough, as the missing rows are clustered" if clustered else "estimated"
-    chances = estimate_chances(landscape, pairs, decided)
+    chances = estimate_chances(landscape, pairs, decided, levels)
     by_id = np.exp(np.bincount(pairs.peaks, chances.log_chance, len(landscape)))
-    return Confidence(
-        by_id[plops] * unbeaten,
-        f"{grade}: {chances.source}, calibrated on hidden rows",
-        suggest(landscape, pairs, chances, by_id[pairs.peaks]),
-    )
+    method = _method(levels is not None, pairs.support >= EVEN_SUPPORT * decided.support)
+    return Confidence(by_id[plops] * unbeaten, method, suggest(landscape, pairs, chances, by_id[pairs.peaks]))
+
+
+def _method(on_grid: bool, even: bool) -> str:
+    if not on_grid:
+        return "rough: missing rows are predicted from their neighbours alone"
+    if not even:
+        return "rough: missing rows are predicted by regression, but they lie in clusters"
+    return "estimated: missing rows are predicted by regression, calibrated on hidden ones"
 
 
 def _no_estimate(reason: str) -> Confidence:

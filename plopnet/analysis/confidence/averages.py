@@ -15,8 +15,6 @@ def neighbour_sums(neighbours: Ragged, scores: Floats) -> Floats:
 
 
 class Averages:
-    description = "a regression on the mean of measured neighbours"
-
     def __init__(self, landscape: Landscape, scores: Floats) -> None:
         self._index, self._scores = landscape.index, scores
         ids = spread_ids(len(landscape), FITTED_POINTS)

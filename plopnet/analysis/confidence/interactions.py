@@ -59,8 +59,6 @@ def _dot(first: Array, second: Array) -> float:
 class Interactions:
     """Predicts every cell of the grid from the scores of the measured ones."""
 
-    description = "a regression on interactions of every order"
-
     def __init__(self, levels: Ids, points: Array, scores: Floats) -> None:
         self._levels, self._cells = levels, encode(points, levels)
         self._sites = [level for level in levels.tolist() if level > 1]
