@@ -143,7 +143,7 @@ def _groups(drainage: _Drainage, heads: Array) -> Array:
 
 def _shares(
     landscape: Landscape, plops: Ids, heads: Array, drainage: _Drainage, inflow: Floats, entry_rows: Array
-) -> Floats:
+) -> Array:
     """The share of the walks that each head takes. Those at a PLOP divide evenly among its links."""
     if len(heads) == 1:
         return np.ones(1)

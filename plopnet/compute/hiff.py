@@ -13,11 +13,11 @@ from plopnet.compute.wang_landau import Walker, wander
 def _block(continuous: bool, point: Array, start: int, half: int, flipped: int) -> int:
     """One block's score in units of 1 / (N/2)², with bit `flipped` turned over if it lies inside."""
     width = half if continuous else 1  # HIFF-M looks at the first bit of each half alone
-    left = right = 0
+    left = right = np.int64(0)
     for place in range(start, start + width):
         left += np.int64(point[np.uint64(place)]) ^ (place == flipped)
         right += np.int64(point[np.uint64(place + half)]) ^ (place + half == flipped)
-    return (left * right + (width - left) * (width - right)) * (len(point) // (2 * width)) ** 2
+    return int(left * right + (width - left) * (width - right)) * (len(point) // (2 * width)) ** 2
 
 
 @helper

@@ -8,7 +8,7 @@ from plopnet.compute.movesets import SHIFT, SWAP, Moves
 
 
 @helper
-def make_move(moves: Moves, move: int, point: Array) -> None:
+def make_move(moves: Moves, move: int | np.integer, point: Array) -> None:
     first, second = moves.pairs[move, 0], moves.pairs[move, 1]
     if moves.kind == SHIFT:
         point[first] = (np.int64(point[first]) + second) % moves.levels[first]

@@ -38,8 +38,8 @@ def _pattern(inputs: Array, weights: Array, point: Array, site: int) -> np.uint6
 
 
 @helper
-def _change(nk: Instance, point: Array, bit: int, _amount: int) -> int:
-    total = 0
+def _change(nk: Instance, point: Array, bit: int, _amount: int) -> np.int64:
+    total = np.int64(0)
     for entry in range(nk.starts[bit], nk.starts[bit + 1]):
         site = nk.readers[entry]
         pattern = _pattern(nk.inputs, nk.weights, point, site)

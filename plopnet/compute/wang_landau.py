@@ -129,7 +129,7 @@ def _mark(kind: int, point: Array) -> np.uint64:
     if kind == REVERSE:
         for place in range(len(point)):
             one, other = np.int64(point[place - 1]), np.int64(point[place])
-            total += random_word(min(one, other) << 32, max(one, other))
+            total += random_word(int(min(one, other)) << 32, int(max(one, other)))
     else:
         for site in range(len(point)):
             total += random_word(site << 32, point[np.uint64(site)])

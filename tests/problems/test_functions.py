@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 from fractions import Fraction
 
 import numba
@@ -78,6 +80,7 @@ def raising(bits):
         (lambda bits: math.inf if bits.sum() == 6 else 0, "returned inf at 111111."),
         (lambda bits: None if bits.sum() == 6 else 0, "returned None at 111111."),
         (lambda bits: "high", "returned 'high' at 000000."),
+        (lambda bits: sys.exit(0), "raised SystemExit (0) at 000000."),
         (lambda bits: 1j, "returned 1j at 000000."),
         (lambda bits: (1, 2), "returned 2 values instead of 1 at 000000."),
         (lambda bits: 1 / (6 - len(bits)), "raised ZeroDivisionError (division by zero) at 000000."),
@@ -139,3 +142,17 @@ def test_mistakes_with_a_file_get_one_line(cli, script):
     assert "raised SyntaxError" in cli.error("analyze", f"{script}:miss", "--space", "bits:4")
     script.write_text("import sys\nsys.exit('usage: objective.py N')")
     assert "raised SystemExit" in cli.error("analyze", f"{script}:miss", "--space", "bits:4")
+
+
+def test_a_file_that_numba_caches_still_works_outside_plopnet(cli, script):
+    file = script.with_name("cached_objective.py")
+    file.write_text("import numba\n@numba.njit(cache=True)\ndef ones(x):\n    return (x > 0).sum()")
+    cli("analyze", f"{file}:ones", "--space", "bits:3")
+    code = "import cached_objective, numpy; assert cached_objective.ones(numpy.arange(3)) == 2"
+    subprocess.run([sys.executable, "-c", code], cwd=file.parent, check=True)
+
+
+def test_a_file_does_not_displace_a_module_of_the_same_name(cli, script):
+    file = script.rename(script.with_name("fractions.py"))
+    cli("analyze", f"{file}:miss", "--space", "bits:3")
+    assert sys.modules["fractions"].Fraction is Fraction

@@ -4,6 +4,7 @@ import importlib.util
 import reprlib
 import sys
 from collections.abc import Callable
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ class FunctionProblem(Problem):
     """
 
     threadsafe = False
+    from_file = False  # whether it was named as FILE.py:NAME
 
     def __init__(self, function: Callable[..., Any], space: Any, *, minimize: bool = False) -> None:
         name = getattr(function, "__name__", type(function).__name__)
@@ -69,7 +71,7 @@ class FunctionProblem(Problem):
             try:
                 value = self.function(argument)
                 fitness[row] = value if isinstance(value, _NUMBERS) else _numbers(value, 1)[0]
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise self._failure(points[row], error) from error
         return fitness
 
@@ -79,7 +81,7 @@ class FunctionProblem(Problem):
             if self.vectorised is None and not hasattr(result, "__len__"):
                 raise _PlainResult  # so its failure at the point itself was real
             return _numbers(result, len(points))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if len(points) > 1 and not isinstance(error, _WrongResult):
                 for half in np.array_split(points, 2):  # narrow the failure down to its point
                     self._together(half)
@@ -91,7 +93,7 @@ class FunctionProblem(Problem):
             raise self._failure(points[row], _WrongResult(f"returned {fitness[row]}".replace("nan", "NaN")))
         return fitness + 0.0  # -0.0 is 0.0
 
-    def _failure(self, point: Array, error: Exception, batch: int = 1) -> PlopnetError:
+    def _failure(self, point: Array, error: BaseException, batch: int = 1) -> PlopnetError:
         place = f"at {self.space.format(point[None])[0]}"
         if batch > 1:
             place = f"on a batch of {batch:,} points that starts {place}"
@@ -135,10 +137,10 @@ def load_function(file: str, name: str) -> Callable[..., Any]:
     if not is_file(file):
         raise PlopnetError(f"There is no file {file!r}. Check the path before ':{name}'.")
     path = Path(file).expanduser().resolve()
-    spec: Any = importlib.util.spec_from_file_location(f"_objective_{path.stem}", path)
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
+    spec: Any = importlib.util.spec_from_file_location(_module_name(path), path)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
         # From the source, as cached bytecode misses an edit made within the same second.
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
@@ -150,3 +152,10 @@ def load_function(file: str, name: str) -> Callable[..., Any]:
     if name not in functions:
         raise unknown("function", name, functions)
     return functions[name]
+
+
+def _module_name(path: Path) -> str:
+    """The file's own, which numba writes into the user's cache, unless another module goes by it."""
+    found = PathFinder.find_spec(path.stem)
+    own = found and Path(found.origin or "").resolve() == path and path.stem not in sys.builtin_module_names
+    return path.stem if own else f"_objective_{path.stem}"

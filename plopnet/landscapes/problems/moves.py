@@ -23,8 +23,10 @@ def moves_of(space: Space) -> Moves:
             return _shifts(sites, shifts + 1, space.levels)
         case Vectors():
             free = np.flatnonzero(np.less(space.lower, space.upper))
-            sites, shifts = np.meshgrid(free, np.append(STRIDES, GRID - STRIDES))
-            return _shifts(sites.ravel(), shifts.ravel(), np.full(space.dimension, GRID))
+            amounts = np.append(STRIDES, GRID - STRIDES)
+            return _shifts(
+                np.tile(free, len(amounts)), amounts.repeat(len(free)), np.full(space.dimension, GRID)
+            )
         case Permutations():
             kind = REVERSE if isinstance(space, Tours) else SWAP
             return Moves(kind, space.move_pairs, np.full(space.length, space.length, np.int32))

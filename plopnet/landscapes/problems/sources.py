@@ -60,7 +60,9 @@ def as_problem(source: Any, space: Any = None, minimize: bool | None = None) -> 
             raise PlopnetError(f"A function needs a space. Give --space, such as one of: {EXAMPLES}.")
         domain = as_space(space)
         function = load_function(*in_file.groups()) if in_file else source
-        return FunctionProblem(function, domain, minimize=bool(minimize))
+        own = FunctionProblem(function, domain, minimize=bool(minimize))
+        own.from_file = bool(in_file)
+        return own
     if isinstance(source, str) and source.endswith(".py"):
         raise PlopnetError(f"{source} is a Python file. Name the function too, as in {source}:objective.")
     if space is not None:

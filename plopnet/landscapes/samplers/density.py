@@ -21,7 +21,8 @@ class Offers:
 
     def __init__(self) -> None:
         self._waiting: list[Array] = []
-        self._pairs, self._counts = np.empty(0, np.int32), np.empty(0)
+        self._pairs: Array = np.empty(0, np.int32)
+        self._counts: Array = np.empty(0)
 
     def add(self, offers: Array) -> None:
         self._waiting.append(offers)
@@ -54,7 +55,7 @@ class _Graph(NamedTuple):
     high: Array
     bins: int
 
-    def fit(self, up: Floats, down: Floats) -> Floats:
+    def fit(self, up: Array, down: Array) -> Floats:
         """The likeliest levels, if a pair's log odds of up against down are its rise (Bradley and Terry)."""
         levels = np.zeros(self.bins)
         for _ in range(NEWTON_STEPS):
@@ -70,7 +71,7 @@ class _Graph(NamedTuple):
     def _rises(self, levels: Floats) -> Floats:
         return levels[self.high] - levels[self.low]
 
-    def _net(self, flows: Floats) -> Floats:
+    def _net(self, flows: Floats) -> Array:
         return np.bincount(self.high, flows, self.bins) - np.bincount(self.low, flows, self.bins)
 
     def _solve(self, weights: Floats, net: Floats) -> Floats:
