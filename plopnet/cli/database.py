@@ -138,7 +138,9 @@ def query_command(
             return db.cypher(cypher, values.pop("run", name), **values).slice(0, values.get("limit"))
     if name is None:
         return _catalogue_table()
-    find_query(name)  # before a server is started for nothing
+    if find_query(name).is_picture and not show and click.get_current_context().params["style"] == "table":
+        note("Only Neo4j Browser can draw this, so paste it there. For its data, add --format json.")
+        show = True
     with _connect(uri, workspace) as db:
         run = values.pop("run", run)
         return db.show(name, run, **values) if show else db.query(name, run, **values)

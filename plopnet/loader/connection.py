@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 import neo4j
@@ -28,13 +28,13 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 class Connection:
     def __init__(self, address: Address) -> None:
         self.address = address
-        self.driver = _driver(address)
-        try:
-            with self._explained():
+        with self._explained(), ExitStack() as on_failure:
+            try:
+                self.driver = on_failure.enter_context(_driver(address))
                 check_version(self.driver.get_server_info().agent)
-        except PlopnetError:
-            self.driver.close()
-            raise
+            except (exceptions.ConfigurationError, ValueError) as error:  # a host or port that makes no sense
+                raise _no_address(address) from error
+            on_failure.pop_all()
 
     @contextmanager
     def session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
@@ -97,27 +97,31 @@ def check_version(agent: str) -> None:
 
 
 def _driver(address: Address) -> neo4j.Driver:
-    try:
-        return neo4j.GraphDatabase.driver(
-            address.uri,
-            auth=(address.username, address.password) if address.password else None,
-            connection_timeout=CONNECT_SECONDS,
-            connection_acquisition_timeout=2 * CONNECT_SECONDS,
-            max_transaction_retry_time=RETRY_SECONDS,
-            initial_retry_delay=0.02,  # a deadlock between our own two writers is over at once
-            notifications_min_severity="OFF",
-            telemetry_disabled=True,
-        )
-    except (exceptions.ConfigurationError, ValueError) as error:
-        raise PlopnetError(
-            f"{address.uri!r} is not a Neo4j address. Give --uri one such as bolt://localhost:7687."
-        ) from error
+    if not re.match(r"(bolt|neo4j)(\+s|\+ssc)?://.", address.uri, re.IGNORECASE):  # such as Browser's own
+        raise _no_address(address)
+    return neo4j.GraphDatabase.driver(
+        address.uri,
+        auth=(address.username, address.password) if address.password else None,
+        connection_timeout=CONNECT_SECONDS,
+        connection_acquisition_timeout=2 * CONNECT_SECONDS,
+        max_transaction_retry_time=RETRY_SECONDS,
+        initial_retry_delay=0.02,  # a deadlock between our own two writers is over at once
+        notifications_min_severity="OFF",
+        telemetry_disabled=True,
+    )
+
+
+def _no_address(address: Address) -> PlopnetError:
+    return PlopnetError(
+        f"{address.uri!r} is not a Neo4j address. Give --uri one such as bolt://localhost:7687."
+    )
 
 
 def _explain(error: exceptions.Neo4jError | exceptions.DriverError, address: Address) -> str:
     server = f"Neo4j at {address.uri}"
     if isinstance(error, exceptions.DriverError):
-        remedy = "Run the command again" if address.private else "Start it, or check --uri or NEO4J_URI"
+        check = "Start it, or check the scheme, host and Bolt port in --uri or NEO4J_URI"
+        remedy = "Run the command again" if address.private else check
         return f"{server} does not answer. {remedy}."
     match error.code.rpartition(".")[2]:
         case "Unauthorized" | "AuthenticationRateLimit" if address.private:

@@ -23,6 +23,10 @@ class Query:
         return self.text.partition("\n")[0].removeprefix("// ")
 
     @property
+    def is_picture(self) -> bool:
+        return self.name.startswith("draw-")
+
+    @property
     def parameters(self) -> list[str]:
         return list(dict.fromkeys(filter(None, _TOKENS.findall(self.text))))
 

@@ -24,7 +24,7 @@ def _as_given(value: Any) -> Any:
     return value
 
 
-_KINDS = {_count: "a whole number from 1 up", _amount: "a number from 0 up"}
+_KINDS: dict[object, str] = {_count: "a whole number from 1 up", _amount: "a number from 0 up"}
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,11 @@ def test_own_cypher(cli, loaded):
     assert cli("query", "--cypher", "UNWIND [] AS x RETURN x", "--format", "csv").stdout == '"x"\n'
 
 
+def test_a_picture_is_printed_as_its_cypher(cli, loaded):
+    assert cli("query", "draw-route", "typed").stdout == cli("query", "draw-route", "typed", "--show").stdout
+    assert cli.json("query", "draw-route", "typed")[0]["plops"][-1]["global_optimum"]
+
+
 def test_browser_files(cli, db, loaded, tmp_path):
     cli("browser", "typed", "-o", tmp_path)
     with zipfile.ZipFile(tmp_path / "typed-queries.zip") as archive:
@@ -126,7 +131,8 @@ def test_a_server_that_is_down(cli, monkeypatch):
         monkeypatch.setenv("NEO4J_URI", f"bolt://{place}")
         assert re.search("does not answer.*'variants' is saved", cli.error("load", VARIANTS))
         assert [run["in_neo4j"] for run in cli.json("runs")] == [False]
-        assert "not a Neo4j address" in cli.error("query", "runs", "--uri", place)
+        for uri in (place, f"http://{place}", f"bolt://{place}x"):
+            assert "not a Neo4j address" in cli.error("query", "runs", "--uri", uri)
         assert "secret" not in cli.error("query", "runs", "--uri", f"bolt://neo4j:secret@{place}")
 
 

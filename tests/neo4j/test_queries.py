@@ -158,6 +158,7 @@ def test_confidence(db, runs):
     assert 0 < len(likely) < len(run.plops)
     assert_rows(ask(db, "confident-peaks", run), likely)
     assert_rows(ask(db, "to-measure", run, limit=3), run.table("to-measure").to_pylist()[:3])
+    assert db.read(run).table("to-measure") == run.table("to-measure")
     with pytest.raises(PlopnetError, match="has no confidence"):
         db.query("confident-peaks", "reals")
 
@@ -185,7 +186,7 @@ def picture(db, cypher, **parameters):
     return graph
 
 
-@pytest.mark.parametrize("name", [name for name in catalogue() if name.startswith("draw-")])
+@pytest.mark.parametrize("name", [name for name, query in catalogue().items() if query.is_picture])
 def test_pictures_fit_browser(db, runs, name):
     assert len(runs["large"].plops) > 300
     graph = picture(db, db.show(name, "large"))
