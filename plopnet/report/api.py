@@ -56,9 +56,9 @@ def write_report(
 
 
 def _find(given: RunLike | Study, workspace: Place) -> Run | Study:
-    if isinstance(given, Study):
+    if isinstance(given, Run | Study):
         return given
-    if not isinstance(given, Run | str | os.PathLike):
+    if not isinstance(given, str | os.PathLike):
         raise PlopnetError(
             f"A report is of runs or a study, not of {type(given).__name__}. Call analyze first."
         )

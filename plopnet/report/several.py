@@ -46,7 +46,7 @@ def comparison_page(subjects: list[Subject]) -> Page:
     return Page(
         "Comparison of landscapes",
         counted(len(subjects), "run") + " compared",
-        _some(names, 12),
+        _some(names, 8),
         [Section(title, list(blocks)) for title, blocks in sections.items()],
         _findings(dict(zip(names, (subject.summary for subject in subjects), strict=True))),
         "This page was made from Neo4j alone, which holds all that a comparison needs."

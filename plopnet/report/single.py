@@ -7,6 +7,7 @@ import numpy as np
 
 from plopnet.analysis.numbers import spearman
 from plopnet.arrow import to_arrow
+from plopnet.landscapes.spaces import restore_space
 from plopnet.report import figures
 from plopnet.report.figures import network, sample, trees
 from plopnet.report.fits import verdict
@@ -17,7 +18,7 @@ from plopnet.report.subject import GRAPH_TITLES, Subject
 from plopnet.report.terms import terms
 from plopnet.runs import wording
 from plopnet.runs.findings import findings, hardest_trap, overview
-from plopnet.runs.wording import counted, listed, percent
+from plopnet.runs.wording import counted, listed, number, percent
 
 SUGGESTIONS = 8
 DEGREE_COLUMNS = {"Edges": "edges", "Density": "density", "Mean degree": "mean_degree"}
@@ -72,14 +73,14 @@ def _left_out(subject: Subject) -> str:
         return ""
     missing = {
         "the map": plane_axes(subject.run) and not subject.has("points"),
-        "the barrier tree by fitness": not subject.has("fitness-tree"),
+        "the barrier tree by fitness": _has_passes(subject) and not subject.has("fitness-tree"),
         "the step sizes of all points": not subject.has("points"),
         "the sampler's trace": subject.summary.get("sample") == "wang-landau",
     }
-    names = listed([name for name, lacking in missing.items() if lacking])
-    return "This page was made from Neo4j alone." + (
-        names and f" It leaves out what needs the run folder: {names}."
-    )
+    notice = "This page was made from Neo4j alone."
+    if names := [name for name, lacking in missing.items() if lacking]:
+        notice += f" It leaves out what needs the run folder: {listed(names)}."
+    return notice
 
 
 def _map(subject: Subject) -> Blocks:
@@ -115,7 +116,7 @@ def _best_plops(subject: Subject) -> Blocks:
     columns = [
         Column.of("PLOP", [f"#{row + 1}" for row in rows]),
         *point_columns(subject.run, "Point", plops["point"]),
-        Column.of("Fitness", plops["fitness"], digits=6),
+        Column.of("Fitness", plops["fitness"], digits=_telling_digits(plops["fitness"])),
         Column.of("Basin", basins, "number"),
         Column.of("Step out", [step or None for step in plops["out_step"]]),
         Column.of("Barrier", [step or None for step in plops["barrier"]]),
@@ -132,6 +133,12 @@ def _best_plops(subject: Subject) -> Blocks:
         columns.append(Column.of("Real", map(percent, plops["confidence"]), "number"))
         caption += " Real: the chance that no neighbour, measured or not, is fitter."
     yield Table(columns, caption)
+
+
+def _telling_digits(values: list[float]) -> int:
+    """Six, or as many as it takes for values that differ not all to read the same."""
+    wanted = min(len(set(values)), 3)
+    return next(digits for digits in range(6, 18) if len({number(one, digits) for one in values}) >= wanted)
 
 
 def _funnels(subject: Subject) -> Blocks:
@@ -172,7 +179,7 @@ def _trees(subject: Subject) -> Blocks:
         "By step size. A PLOP's branch joins a fitter one at the step size that lets a search leave it "
         "without losing fitness. A long branch is a peak that stands apart; a best point joins none.",
     )
-    if subject.has("fitness-tree"):
+    if _has_passes(subject) and subject.has("fitness-tree"):
         yield Picture(
             "barrier-tree-fitness",
             figures.barrier_tree(subject, "fitness"),
@@ -180,6 +187,11 @@ def _trees(subject: Subject) -> Blocks:
             "neighbour, to a fitter peak, so its length is the fitness to give up. One that joins none has "
             "no such path among the known points. A peak without a number is no PLOP.",
         )
+
+
+def _has_passes(subject: Subject) -> bool:
+    """Among real numbers beyond a plane, a sample is too thin to hold the passes between its peaks."""
+    return restore_space(subject.run.manifest["space"]).discrete or bool(plane_axes(subject.run))
 
 
 def _basins(subject: Subject) -> Blocks:

@@ -19,7 +19,7 @@ INK = "#30353c"
 
 _SETTINGS: Any = {
     "axes.edgecolor": GREY,
-    "axes.formatter.useoffset": False,
+    "axes.formatter.offset_threshold": 5,
     "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -1,6 +1,6 @@
 """A run as figures and pages see it. What several of them need is worked out once."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -48,8 +48,17 @@ class Subject:
 
     @cached_property
     def networks(self) -> dict[str, dict[str, Any]]:
-        """The statistics of each network that the run has."""
-        return {graph: self.run.network(graph) for graph in GRAPH_TITLES if self._computed(graph)}
+        """The statistics of each network that the run has. No edges are kept, as many runs may follow."""
+        from plopnet.analysis.networks import network_statistics  # imports numba
+
+        read = cache(lambda table: list(self.run.batches(table)))
+        ids, seed = self.column("id"), self.run.manifest["options"]["seed"]
+
+        def statistics(graph: str) -> dict[str, Any]:
+            batches = [edges.select_edges(graph, batch) for batch in read(edges.table_of(graph))]
+            return network_statistics(ids, lambda: batches, seed)
+
+        return {graph: statistics(graph) for graph in GRAPH_TITLES if self._computed(graph)}
 
     @cached_property
     def fits(self) -> dict[str, DegreeFits | None]:

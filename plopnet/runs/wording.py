@@ -38,7 +38,9 @@ def listed(items: list[str]) -> str:
 def shortened(text: str, width: int) -> str:
     """One printable line. A longer text loses its middle, as names and points often differ at an end."""
     if len(text) > width:
-        text = f"{text[: width // 2]}…{text[len(text) - (width - 1) // 2 :]}"
+        head, tail = text[: width // 2], text[len(text) - (width - 1) // 2 :]
+        # Half of a number would read as another number.
+        text = re.sub(r"(?<= )[-\d.,]*$", "", head) + "…" + re.sub(r"^[-\d.,]*(?= )", "", tail)
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from plopnet.analysis.numbers import spread_ids
 from plopnet.arrays import Floats
@@ -21,8 +21,9 @@ def basin_sizes(run: marks.Drawable) -> Figure:
     """Every PLOP's fitness against the size of its basin."""
     subject = Subject.of(run)
     basins, fitness, funnels = map(subject.column, ("basin_size", "fitness", "funnel"))
-    crowded = len(basins) > marks.RASTER_POINTS
-    look = {"markersize": 2.5 if crowded else 4.5, "alpha": 0.4 if crowded else 0.7, "rasterized": crowded}
+    look: marks.Look = {"markersize": 4.5, "alpha": 0.7}
+    if len(basins) > marks.RASTER_POINTS:
+        look = {"markersize": 2.5, "alpha": 0.4, "rasterized": True}
     with drawing(7.5, 3.0) as figure:
         axes = figure.subplots()
         for funnel in np.unique(funnels)[::-1]:
@@ -62,7 +63,7 @@ def _draw_histograms(axes: Axes, steps: Floats, of_plops: Floats) -> None:
             axes.bar((bins[1:] + bins[:-1]) / 2, counts, 0.85 * np.diff(bins), color=colour, label=label)
     log_scale(axes, "y")
     axes.set_ylim(0.6, 3 * len(steps))
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=whole, min_n_ticks=1))
+    axes.xaxis.set_major_locator(marks.step_ticks(steps))
     axes.legend(loc="upper right", fontsize=8)
 
 
@@ -75,17 +76,18 @@ def reach(run: marks.Drawable) -> Figure:
         return figure
 
 
-def draw_reach(axes: Axes, subjects: list[Subject], looks: list[dict[str, str]]) -> None:
+def draw_reach(axes: Axes, subjects: list[Subject], looks: list[marks.Look]) -> None:
     curves = [trap_barriers(subject.run.plops) for subject in subjects]
     axes.set(xlabel="Largest step allowed", ylabel="Traps that reach the best point")
     if not any(map(len, curves)):
-        return marks.say(axes, "Every PLOP is a best point")
+        marks.say(axes, "Every PLOP is a best point")
+        return
     end = 1.08 * max(curve.max(initial=0) for curve in curves)
     for barriers, look in zip(curves, looks, strict=True):
         if len(barriers):
             steps = np.unique([0, *barriers[spread_ids(len(barriers), CURVE_POINTS)], barriers[-1], end])
             axes.step(steps, np.searchsorted(barriers, steps, "right") / len(barriers), where="post", **look)
     axes.set(xlim=(0, end), ylim=(-0.02, 1.04))
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=not any(np.any(curve % 1) for curve in curves)))
+    axes.xaxis.set_major_locator(marks.step_ticks(np.concatenate(curves)))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    return axes.grid(axis="y", color=GREY, alpha=0.2, linewidth=0.6)
+    axes.grid(axis="y", color=GREY, alpha=0.2, linewidth=0.6)

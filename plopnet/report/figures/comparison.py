@@ -82,7 +82,7 @@ def _subjects(runs: Sequence[marks.Drawable]) -> list[Subject]:
     return [Subject.of(run) for run in runs]
 
 
-def _look(at: int) -> dict[str, str]:
+def _look(at: int) -> marks.Look:
     return {"color": COLOURS[at % len(COLOURS)], "linestyle": "-" if at < len(COLOURS) else "--"}
 
 

@@ -3,15 +3,19 @@
 import math
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
 from plopnet.report.style import COLOURS, GREY, INK
 from plopnet.report.subject import Subject
 from plopnet.runs.workspace import RunLike
 
 Drawable = RunLike | Subject
+Look = dict[str, Any]  # matplotlib's properties of a line
 
 COLOURED_FUNNELS = 6
 RASTER_POINTS = 1000  # more marks than this are kept as pixels, so that files stay small
@@ -44,6 +48,11 @@ def fitness_upwards(axes: Axes, subject: Subject) -> None:
     """Fitter is always higher on the page."""
     axes.set_ylabel(subject.fitness_label)
     axes.yaxis.set_inverted(subject.minimize)
+
+
+def step_ticks(steps: ArrayLike) -> MaxNLocator:
+    """Round ticks, and only whole ones where the steps are whole."""
+    return MaxNLocator(8, steps=[1, 2, 5, 10], integer=not np.any(np.mod(steps, 1)), min_n_ticks=1)
 
 
 def tag(axes: Axes, text: str, at: tuple[float, float], lift: float) -> None:

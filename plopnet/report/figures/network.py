@@ -9,7 +9,6 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from plopnet.arrays import Array, Floats
 from plopnet.arrow import to_numpy
@@ -97,9 +96,8 @@ class _Edges:
         turn = np.arange(len(kept)) - np.searchsorted(source[kept], source[kept])
         drawn = (turn == 0) | ((turn <= SIDE_EDGES) & (direct[kept] > 0))
         kept = kept[drawn]
-        return cls(
-            *np.searchsorted(ids, [source[kept], target[kept]]), barrier[kept], direct[kept], turn[drawn]
-        )
+        sources, targets = np.searchsorted(ids, [source[kept], target[kept]])
+        return cls(sources, targets, barrier[kept], direct[kept], turn[drawn])
 
 
 def _columns(edges: _Edges, widths: Floats) -> Floats:
@@ -130,10 +128,12 @@ def _stretch_the_top(axes: Axes, fitness: Floats) -> None:
     axes.set_yscale(
         "function", functions=(lambda y: np.arcsinh((y - best) / unit), lambda y: best + unit * np.sinh(y))
     )
-    ticks = best + unit * np.sinh(np.linspace(0, np.arcsinh((fitness[-1] - best) / unit), 7))
+    span = np.arcsinh((fitness[-1] - best) / unit)
+    ticks = best + unit * np.sinh(np.linspace(0, span, 7))
     decimals = np.ceil(0.4 - np.log10(np.abs(np.gradient(ticks)))).astype(int)
     ticks = np.array([round(tick, places) for tick, places in zip(ticks, decimals, strict=True)])
     axes.set_yticks(ticks, [wording.number(tick, 12) for tick in ticks])
+    axes.set_ylim(*(best + unit * np.sinh([1.06 * span, -0.14 * span])))
     axes.set_ylabel(f"{axes.get_ylabel()}, stretched near the best")
 
 
@@ -144,7 +144,7 @@ def _draw_nodes(axes: Axes, subject: Subject, rows: Array, places: Floats, sizes
         to_numpy(confidence)[rows] <= LIKELY if not confidence.null_count else np.zeros(len(rows), bool)
     )
     faces, rims = np.where(doubtful, "white", colours), np.where(doubtful, colours, "white")
-    axes.scatter(*places.T, s=sizes**2, c=faces, edgecolors=rims, linewidths=0.7 + 0.4 * doubtful, zorder=3)
+    axes.scatter(places[:, 0], places[:, 1], sizes**2, faces, edgecolors=list(rims), linewidths=0.9, zorder=3)
     hollow = (
         [marks.dot_key("Probably not a real peak", color=INK, fillstyle="none")] if doubtful.any() else []
     )
@@ -178,7 +178,7 @@ def _draw_by_barrier(axes: Axes, ends: Floats, barriers: Floats, indirect: Array
         linewidths=1.3,
     )
     axes.add_collection(lines)
-    ticks = MaxNLocator(5, integer=not np.any(barriers % 1))
+    ticks = marks.step_ticks(barriers)
     bar = axes.figure.colorbar(
         lines, ax=axes, label="Barrier (largest step)", shrink=0.6, aspect=25, pad=0.01, ticks=ticks
     )

@@ -85,7 +85,7 @@ def _draw_ground(axes: Axes, subject: Subject) -> None:
         axes.plot(*points.T, ".", color=GREY, rasterized=True)
         return
     shades = SHADES if subject.minimize else SHADES.reversed()
-    mesh = Triangulation(*points.T, Triangulation(*unit.T).triangles)  # whatever the units of the two
+    mesh = Triangulation(points[:, 0], points[:, 1], Triangulation(*unit.T).triangles)  # in any units
     ground = axes.tricontourf(
         mesh, fitness, levels, cmap=shades, norm=BoundaryNorm(levels, shades.N), zorder=-1
     )
@@ -106,8 +106,7 @@ def _draw_plops(axes: Axes, subject: Subject) -> None:
     axes.add_collection(LineCollection(routes, colors=INK, linewidths=0.7, alpha=0.7), autolim=False)
     sizes = np.maximum(15 * np.sqrt(basins / basins.max()), 4.5)
     colours = [marks.funnel_colour(funnel) for funnel in plops["funnel"]]
-    axes.scatter(
-        *places.T, s=sizes**2, c=colours, edgecolors="white", linewidths=0.6, zorder=3, clip_on=False
-    )
+    x, y = places.T
+    axes.scatter(x, y, sizes**2, colours, edgecolors="white", linewidths=0.6, zorder=3, clip_on=False)
     for row in sorted({0, hardest_trap(subject.run.plops) or 0} & set(range(len(places)))):
         marks.tag(axes, f"#{row + 1}", places[row], sizes[row] / 2)

@@ -12,8 +12,8 @@ from plopnet.report.subject import GRAPH_TITLES, Subject
 from plopnet.runs.wording import number
 
 MAX_MARKS = 250
-EXPONENTIAL = {"color": COLOURS[1], "linestyle": "--", "linewidth": 1.2}
-POWER_LAW = {"color": INK, "linestyle": ":", "linewidth": 1.4}
+EXPONENTIAL: marks.Look = {"color": COLOURS[1], "linestyle": "--", "linewidth": 1.2}
+POWER_LAW: marks.Look = {"color": INK, "linestyle": ":", "linewidth": 1.4}
 
 
 def degree_distributions(run: marks.Drawable) -> Figure:

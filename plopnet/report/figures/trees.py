@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from plopnet.errors import PlopnetError
 from plopnet.report.figures import marks
@@ -32,9 +31,7 @@ def barrier_tree(run: marks.Drawable, by: str = "step", leaves: int = LEAVES) ->
         _draw_leaves(axes, subject, peaks, by)
         if by == "step":
             axes.set_xlabel("Step size at which the branches join")
-            axes.xaxis.set_major_locator(
-                MaxNLocator(integer=not any((peak["step"] or 0) % 1 for peak in peaks))
-            )
+            axes.xaxis.set_major_locator(marks.step_ticks([peak["step"] or 0 for peak in peaks]))
         else:
             axes.set_xlabel(f"{subject.fitness_label}: peaks, and the passes where they join")
             axes.xaxis.set_inverted(not subject.minimize)
