@@ -20,13 +20,15 @@ from plopnet.landscapes.samplers.uniform import distinct, random_points
 CLIMBS = 20  # long trails are thinned, so that a sample has room for about this many
 SHORTEST_TAIL = 25
 GROWTH = 8  # a team is at most this many times the climbers so far, whose yield and cost it is sized by
+BLOCKS_OF_BITS = 256  # at most, as a block of one bit costs mostly overhead
 NEIGHBOURS_PER_BLOCK = 2**16  # of a whole team
 
 
 class Climbs:
     def __init__(self, problem: Problem, size: int, budget: float, generator: np.random.Generator) -> None:
         self._problem, self._size, self._budget, self._generator = problem, size, budget, generator
-        self._block = max(math.ceil(problem.move_count / len(problem.moves.levels)), 1)
+        sites = len(problem.moves.levels)
+        self._block = math.ceil(max(problem.move_count / sites, sites / BLOCKS_OF_BITS))
         self._owed = 0  # evaluations set aside for the points on the trails
         self.evaluations = 0
 
