@@ -72,7 +72,7 @@ PATH = "3 2\n1 2 1\n2 3 1\n"
         ("maxcut", PATH, "3 2\n0 1 1\n2 1 1\n"),
         ("maxcut", PATH, "1 2\n2 3\n"),
         ("maxcut", PATH, "1 2 1.0\n2 3 1.0\n"),
-        ("maxcut", PATH, "0 1 {}\n1 2 {'weight': 1}\n"),
+        ("maxcut", PATH, "0 1 {}\n1 2 {'weight': np.float64(1.0)}\n"),
         ("maxcut", PATH, "source,target,weight\n1,2,1\n2,3,1\n"),
         ("maxcut", PATH, "node1 node2\n1 2\n2 3\n"),
         ("maxcut", PATH, "c a path\np edge 3 2\ne 1 2\ne 2 3\n"),
@@ -94,7 +94,14 @@ def test_dialects_of_a_format_agree(read, kind, clean, other):
 
 def test_each_qubo_format_has_its_own_direction(read):
     assert read("qubo", "p qubo 0 1 1 0\n0 0 1\n").minimize
+    assert read("qubo", "1 1\n1 1 1\n", "bqp.sparse").minimize
     assert not read("qubo", "1 1\n1 1 1\n").minimize
+
+
+def test_coordinates_too_small_for_rounding_get_a_note(read, caplog):
+    with caplog.at_level("INFO", "plopnet"):
+        read("tsp", "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 0 0.4\n3 0.9 0\n")
+    assert "Scale the coordinates up" in caplog.text
 
 
 def test_a_file_of_several_instances(read):
@@ -126,6 +133,8 @@ MATRIX = "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MAT
         ("maxcut", "2 1\n1 3 1\n", "line 2 .* 3 cannot be a node"),
         ("maxcut", "2 1\n1 2 nan\n", "line 2 .* 'nan' stands where"),
         ("maxcut", "2 1\n1 2 1,500\n", "line 2 .* '1,500' .* thousands"),
+        ("maxcut", ",source,target\n0,1,2\n1,2,3\n", "line 1 .* columns are not"),
+        ("maxcut", "weight,source,target\n5,1,2\n", "line 1 .* columns are not"),
         ("qubo", "2 2\n1 2 1\n2 1 3\n", "line 3 .* another weight"),
         ("qubo", "2\n1 1\n1 1 5\n", "calls for 2 instances"),
         ("tsp", CLEAN["tsp"].replace("5 12 9\n", ""), "calls for 5 cities, and it has 4"),

@@ -22,19 +22,36 @@ class Edges(NamedTuple):
 
 def read_graph(path: Path) -> Edges:
     """Lines of `node node [weight]`, after `nodes edges`, DIMACS's `p edge nodes edges`, or no header."""
-    lines = Lines.read(path, "edge list").untitled()
-    marked = re.match(r"p[\s,;]+(edges?|col)\b", lines.line(0), re.I)
-    if marked:
-        lines = lines.sub(r"(?i)^(p[\s,;]+[a-z]+|e\b)[\s,;]*", "")
-    elif lines.line(0).endswith("}"):  # as networkx writes them
-        lines = lines.sub(r"\{.*'weight': ([^,}]+).*\}$", r"\1").sub(r"\{.*\}$", "1")
-    elif (found := re.fullmatch(r"(\d+)\s+\1\s+(\d+)", lines.line(0))) and found[2] == str(len(lines) - 1):
-        lines = lines.sub(f"^{found[1]}\\s+({found[1]}\\s+{found[2]})$", r"\1")  # Matrix Market's header
-        marked = found
+    whole = Lines.read(path, "edge list")
+    lines, has_header = _plain(whole.untitled())
     rows = lines.numbers()
-    if marked or _has_header(rows):
+    if has_header or _has_header(rows):
         return _with_header(lines, rows, least_width=2)
+    _check_columns(whole[: len(whole) - len(lines)], len(rows[0]))
     return _entries(lines, rows, None, least_width=2)
+
+
+def _plain(lines: Lines) -> tuple[Lines, bool]:
+    """DIMACS's, networkx's and Matrix Market's lists as bare numbers, and whether a header is certain."""
+    first = lines.line(0)
+    if re.match(r"p[\s,;]+(edges?|col)\b", first, re.I):
+        return lines.sub(r"(?i)^(p[\s,;]+[a-z]+|e\b)[\s,;]*", ""), True
+    if first.endswith("}"):
+        return lines.sub(r"\{.*'weight': (?:np.\w+\()?([^,})]+).*\}$", r"\1").sub(r"\{.*\}$", "1"), False
+    if found := re.fullmatch(rf"([0-9]+)\s+\1\s+{len(lines) - 1}", first):
+        return lines.sub(rf"^{found[1]}\s+({found[1]}\s+{len(lines) - 1})$", r"\1"), True
+    return lines, False
+
+
+def _check_columns(title: Lines, width: int) -> None:
+    """Names above the columns can show that they are others, such as the row numbers that pandas adds."""
+    names = re.split(r"\s*[,;\t]\s*", title.line(-1).lower()[:200]) if len(title) else []
+    if (
+        len(names) > 1
+        and all(map(str.isidentifier, names))
+        and (len(names) != width or "weight" in names[:2])
+    ):
+        raise title.error("the columns are not node, node and weight", -1, "Keep just those, in that order.")
 
 
 def _has_header(rows: Ragged) -> bool:
@@ -60,8 +77,10 @@ def read_qubo(path: Path, instance: int) -> tuple[Edges, bool]:
         lines.expect(len(rows) - 1, lines.count(rows[0][1:].sum(), 0, "entries", 0, MAX_COUNT), "entries")
         nodes = lines.count(rows[0][0], 0, "variables", 1, MAX_VARIABLES)
         return _entries(lines[1:], _slice(rows, 1, len(rows)), nodes, 3, first=0), True
-    nodes, ends, weights = _with_header(lines, rows, least_width=3)
-    return Edges(nodes, ends, np.where(ends[:, 0] == ends[:, 1], weights, 2 * weights)), False
+    nodes, ends, weights = _with_header(lines, rows, least_width=3)  # Biq Mac's .sparse has the signs turned
+    return Edges(
+        nodes, ends, np.where(ends[:, 0] == ends[:, 1], weights, 2 * weights)
+    ), ".sparse" in path.suffixes
 
 
 def _instance_rows(lines: Lines, rows: Ragged, instance: int) -> tuple[int, int]:

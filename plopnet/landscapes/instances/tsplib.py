@@ -6,12 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
+from plopnet import progress
 from plopnet.arrays import Floats
 from plopnet.compute.parallel import spans
 from plopnet.landscapes.instances.lines import Lines
 from plopnet.landscapes.spaces.permutations import MAX_LENGTH, Tours
 
 ROWS_PER_CHUNK = 32
+MAX_KEYWORDS = 100  # TSPLIB has under 20
+COARSE = 10  # with no distance longer than this, rounding hides most differences
 EARTH_RADIUS, PI = 6378.388, 3.141592  # the published optima depend on these very digits
 
 
@@ -58,7 +61,7 @@ class _Parts:
         self._rows: dict[str, int] = {}
         self._values: dict[str, str] = {}
         self._heads = np.flatnonzero(lines.match(r"^[^-+.\d]"))
-        for row in self._heads[:100].tolist():
+        for row in self._heads[~lines.match("(?i)^COMMENT")[self._heads]][:MAX_KEYWORDS].tolist():
             keyword, *value = re.findall(r"[^\s:=,;]+", lines.line(row)[:200].upper()) or [""]
             if keyword in self._rows and keyword.endswith("_SECTION"):
                 raise lines.error(f"{keyword} comes twice", row, "Keep one instance in a file.")
@@ -136,6 +139,10 @@ def _measured(parts: _Parts, cities: int, kind: str) -> Floats:
     distances = np.empty((cities, cities))
     for start, stop in spans(cities, ROWS_PER_CHUNK):
         distances[start:stop] = METRICS[kind](places[:, start:stop, None], places[:, None])
+    if distances.max() < COARSE:
+        progress.note(
+            f"{kind} rounds distances to whole numbers, and all are below {COARSE}. Scale the coordinates up."
+        )
     return distances
 
 
