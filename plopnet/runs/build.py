@@ -69,7 +69,7 @@ def build(landscape: Landscape, sample: Sample, options: Options) -> tuple[Table
         "expected_peaks": None if verdict.confidence is None else float(verdict.confidence.sum()),
         "confidence_method": verdict.method,
         "funnels": len(funnels),
-        "advice": funnel_advice(funnels),
+        "advice": funnel_advice(funnels, sample.facts.get("sample")),
         "largest_barrier": float(basin_columns["barrier"].max()),
         "temperature_edges": len(networks["temperature"]),
         "overlap_edges": len(networks["overlap"]),
