@@ -122,8 +122,9 @@ def _fingerprint(problem: FunctionProblem) -> str:
     code = ""
     with suppress(OSError, TypeError):  # typed at a prompt, or built in
         function = inspect.unwrap(problem.function)
-        from_file = getattr(function, "__module__", "").startswith("_objective_")
         code = (
-            Path(inspect.getfile(function)).read_bytes().hex() if from_file else inspect.getsource(function)
+            Path(inspect.getfile(function)).read_bytes().hex()
+            if problem.from_file
+            else inspect.getsource(function)
         )
     return digest_of([problem.spec, problem.space.describe(), problem.minimize, code, values.tolist()])

@@ -130,15 +130,11 @@ class _Schedule:
         if walk.size >= rules.max_size or not len(walk.walker.moves.pairs):
             return "size"
         if rules.min_size is not None:
-            if self._just_flat and self.flats >= rules.flats and walk.size > rules.min_size:
+            if self.flats >= rules.flats and walk.size > rules.min_size:
                 return "flat histogram"
             if walk.state["log_factor"] < rules.epsilon and walk.size > rules.min_size:
                 return "epsilon"
         return "budget" if walk.evaluations >= budget else None
-
-    @property
-    def _just_flat(self) -> bool:
-        return not self._walk.walker.visits[self._open].any()
 
     def _update_factor(self) -> None:
         state, visits, log_density = self._walk.state, self._walk.walker.visits, self._walk.walker.log_density
