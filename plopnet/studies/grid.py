@@ -20,7 +20,7 @@ MAX_CELLS = 100_000
 MAX_SEED = 2**62
 
 _SEVERAL = (list, tuple, range, np.ndarray)
-_WHOLE = ("point", "ignore", "categorical", "start")  # a list of these is one value, not an axis
+_WHOLE = ("point", "ignore", "categorical", "ordered", "start")  # a list of these is one value, not an axis
 _TABLE = {field.name for field in fields(TableOptions)}
 _SAMPLING = {field.name for field in fields(SamplingOptions)}
 _WANG_LANDAU = _SAMPLING - {"sample", "size", "budget"}
@@ -89,6 +89,8 @@ def expand(source: Any) -> list[Any]:
 
 
 def _axis(name: str, value: Any) -> list[Any]:
+    if name == "ordered":  # it may be a dict
+        value = TableOptions(ordered=value).ordered
     several = isinstance(value, _SEVERAL)
     check_count(len(value) if several else 1)
     values = [
