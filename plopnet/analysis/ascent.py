@@ -9,6 +9,7 @@ import pyarrow as pa
 from plopnet.analysis.neighbours import neighbour_chunks
 from plopnet.analysis.numbers import centred
 from plopnet.arrays import Array, Ids, Offsets
+from plopnet.arrow import table_of
 from plopnet.compute.surroundings import Survey, count_transitions, survey
 from plopnet.landscapes.landscape import Landscape
 
@@ -40,15 +41,13 @@ class Ascent:
 
     def basins(self) -> pa.Table:
         """Each point's `id`, and the `optimum` that it climbs to."""
-        return pa.table(
-            {"id": np.arange(len(self.landscape), dtype=np.int32), "optimum": self.survey.optimum}
-        )
+        return table_of(id=np.arange(len(self.landscape), dtype=np.int32), optimum=self.survey.optimum)
 
     def optima(self) -> pa.Table:
         """The nodes of the local optima network."""
         points = self.landscape.space.format(self.landscape.points[self.ends])
         fitness = self.landscape.fitness[self.ends]
-        return pa.table({"id": self.ends, "point": points, "fitness": fitness, "basin_size": self.sizes})
+        return table_of(id=self.ends, point=points, fitness=fitness, basin_size=self.sizes)
 
     def network(self) -> pa.Table:
         """The `moves` from one basin into another or itself, and the chance (`weight`) of a random one."""
@@ -63,7 +62,7 @@ class Ascent:
         pairs, moves, weights = _summed(*(np.concatenate(column) for column in zip(*parts, strict=True)))
         sources, targets = np.divmod(pairs, len(self.ends))
         ends = {"source": self.ends[sources], "target": self.ends[targets]}
-        return pa.table({**ends, "moves": moves, "weight": weights / self.sizes[sources]})
+        return table_of(**ends, moves=moves, weight=weights / self.sizes[sources])
 
 
 def _summed(keys: Offsets, *columns: Array) -> list[Array]:

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from plopnet import progress
 from plopnet.analysis.edges import Batch, Edges, batches_of
+from plopnet.arrow import table_of, text_array
 from plopnet.errors import PlopnetError
 from plopnet.files import replacing
 
@@ -39,7 +40,7 @@ def write_graph(nodes: pa.Table, edges: Edges, path: Path) -> None:
     if path.suffix.lower() not in WRITERS:
         raise PlopnetError(f"{path.name} names no network format. End the name with {' or '.join(WRITERS)}.")
     batches = _with_progress(batches_of(edges))
-    first = next(batches, pa.table({"source": [], "target": []}))
+    first = next(batches, table_of(source=pa.nulls(0), target=pa.nulls(0)))
     with replacing(path) as scratch, scratch.open("wb") as file:
         WRITERS[path.suffix.lower()](file, nodes, first.schema, itertools.chain([first], batches))
 
@@ -117,7 +118,7 @@ def _attvalues(kind: str, batch: Batch) -> list[Piece]:
 def _values(kind: str, batch: Batch, before: str, after: str) -> list[Piece]:
     """An element for each attribute; both formats leave a missing value out."""
     return [
-        _join(before.format(key), _text(batch[field.name]), after).fill_null("")
+        _join(before.format(key), _text(batch[field.name]), after).fill_null(text_array([""])[0])
         for key, field in _attributes(kind, batch.schema)
     ]
 
@@ -132,9 +133,7 @@ def _text(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _join(*pieces: Piece) -> pa.ChunkedArray:
-    typed = [
-        pa.scalar(piece, pa.large_string()) if isinstance(piece, str) else piece for piece in (*pieces, "")
-    ]
+    typed = [text_array([piece])[0] if isinstance(piece, str) else piece for piece in (*pieces, "")]
     return pc.binary_join_element_wise(*typed)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from plopnet.analysis.edges import batches_of, numbered_ends
+from plopnet.arrow import to_numpy
 
 if TYPE_CHECKING:
     import igraph
@@ -21,7 +22,7 @@ def to_igraph(nodes: pa.Table, edges: pa.Table) -> "igraph.Graph":
 
     pairs = (
         pair
-        for sources, targets in numbered_ends(nodes["id"].to_numpy(), edges)
+        for sources, targets in numbered_ends(to_numpy(nodes["id"]), edges)
         for pair in zip(sources.tolist(), targets.tolist(), strict=True)
     )
     graph = igraph.Graph(len(nodes), pairs, directed=True)

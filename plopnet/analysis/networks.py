@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from plopnet.analysis.edges import Edges, numbered_ends
 from plopnet.arrays import Array, Floats
+from plopnet.arrow import table_of
 from plopnet.compute.adjacency import Adjacency, build_adjacency, count_triangles, sum_path_lengths
 
 PATH_SOURCES = 1000
@@ -38,14 +39,14 @@ def network_statistics(ids: Array, edges: Edges, seed: int = 0) -> dict[str, Any
 def node_statistics(ids: Array, edges: Edges) -> pa.Table:
     """The `id`, `degree` and `clustering` of each PLOP, in the order of `ids`."""
     graph = _adjacency(ids, edges)
-    return pa.table({"id": ids, "degree": graph.degree, "clustering": _clustering(graph)})
+    return table_of(id=ids, degree=graph.degree, clustering=_clustering(graph))
 
 
 def degree_distribution(degrees: Array) -> pa.Table:
     """Each degree that occurs, how many nodes have it, and the share with that degree or more."""
     values, counts = np.unique(degrees, return_counts=True)
     at_least = np.cumsum(counts[::-1])[::-1] / len(degrees)
-    return pa.table({"degree": values, "nodes": counts, "share_at_least": at_least})
+    return table_of(degree=values, nodes=counts, share_at_least=at_least)
 
 
 def _adjacency(ids: Array, edges: Edges) -> Adjacency:

@@ -20,11 +20,11 @@ class _Peak(NamedTuple):
 
 def to_newick(tree: pa.Table) -> str:
     """One line for each tree of the forest. Branch lengths are in steps or in fitness."""
-    levels = (tree["fitness"], tree["saddle_fitness"]) if "saddle" in tree.column_names else None
-    tips, joins = levels or (pa.repeat(0.0, len(tree)), tree["step"])
-    columns = tree["peak"], tree["parent"], tree["point"], tips, joins
+    rows = tree.to_pydict()
+    by_step = "step" in rows
+    levels = ([0] * len(tree), rows["step"]) if by_step else (rows["fitness"], rows["saddle_fitness"])
     children: dict[int | None, list[_Peak]] = defaultdict(list)
-    for peak in map(_Peak, *(column.to_pylist() for column in columns)):
+    for peak in map(_Peak, rows["peak"], rows["parent"], rows["point"], *levels):
         children[peak.parent].append(peak)
     # A stack in place of recursion, as a tree can be as deep as it has peaks.
     waiting: list[str | _Peak] = [part for root in reversed(children[None]) for part in (";\n", root)]

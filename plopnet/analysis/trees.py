@@ -8,6 +8,7 @@ import pyarrow as pa
 from plopnet.analysis.edges import numbered_ends
 from plopnet.analysis.neighbours import neighbour_chunks
 from plopnet.analysis.newick import SUFFIXES, to_newick
+from plopnet.arrow import table_of, to_arrow, to_numpy
 from plopnet.compute.merges import NONE, flood, settle_parents, widen_steps
 from plopnet.errors import PlopnetError
 from plopnet.files import replacing
@@ -16,21 +17,19 @@ from plopnet.landscapes.landscape import Landscape
 
 def step_tree(plops: pa.Table, temperature: pa.Table) -> pa.Table:
     """A PLOP's `step` is its lowest barrier, and its `parent` the best PLOP within reach of such steps."""
-    ids = plops["id"].to_numpy()
+    ids = to_numpy(plops["id"])
     # Any other edge is a chain of direct ones, none of which has a higher barrier.
-    direct = temperature.filter(temperature["direct"].to_numpy() > 0).sort_by("barrier")
+    direct = temperature.filter(to_arrow(to_numpy(temperature["direct"]) > 0)).sort_by("barrier")
     sources, targets = np.hstack([np.empty((2, 0), np.int32), *numbered_ends(ids, direct)])
-    parent, step = widen_steps(len(ids), sources, targets, direct["barrier"].to_numpy().astype(np.float64))
+    parent, step = widen_steps(len(ids), sources, targets, to_numpy(direct["barrier"]).astype(np.float64))
     root = parent == NONE
-    return pa.table(
-        {
-            "peak": plops["id"],
-            "point": plops["point"],
-            "fitness": plops["fitness"],
-            "parent": pa.array(ids[parent], mask=root),
-            "step": pa.array(step, mask=root),
-            "depth": pa.array(step, mask=root),
-        }
+    return table_of(
+        peak=plops["id"],
+        point=plops["point"],
+        fitness=plops["fitness"],
+        parent=to_arrow(ids[parent], root),
+        step=to_arrow(step, root),
+        depth=to_arrow(step, root),
     )
 
 
@@ -45,17 +44,15 @@ def fitness_tree(landscape: Landscape) -> pa.Table:
     settle_parents(peaks, parent, saddle, landscape.height)
     root, saddles = parent[peaks] == NONE, saddle[peaks]
     saddle_points = landscape.space.format(landscape.points[saddles])
-    return pa.table(
-        {
-            "peak": peaks,
-            "point": landscape.space.format(landscape.points[peaks]),
-            "fitness": landscape.fitness[peaks],
-            "parent": pa.array(parent[peaks], mask=root),
-            "saddle": pa.array(saddles, mask=root),
-            "saddle_point": saddle_points.take(pa.array(np.arange(len(peaks)), mask=root)),
-            "saddle_fitness": pa.array(landscape.fitness[saddles], mask=root),
-            "depth": pa.array(landscape.height[peaks] - landscape.height[saddles], mask=root),
-        }
+    return table_of(
+        peak=peaks,
+        point=landscape.space.format(landscape.points[peaks]),
+        fitness=landscape.fitness[peaks],
+        parent=to_arrow(parent[peaks], root),
+        saddle=to_arrow(saddles, root),
+        saddle_point=saddle_points.take(to_arrow(np.arange(len(peaks)), root)),
+        saddle_fitness=to_arrow(landscape.fitness[saddles], root),
+        depth=to_arrow(landscape.height[peaks] - landscape.height[saddles], root),
     )
 
 
