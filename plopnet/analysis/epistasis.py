@@ -55,7 +55,8 @@ def _count_on_grid(landscape: Landscape, levels: Ids) -> Offsets:
 
     def count(second: int, _stop: int) -> Offsets:
         shape = sites[0], math.prod(sites[1 : second + 1]), sites[second + 1], -1
-        return classify_grid(*(grid.reshape(shape) for grid in grids), float(landscape.tolerance))
+        cells, fitter, height = (grid.reshape(shape) for grid in grids)
+        return classify_grid(cells, fitter, height, float(landscape.tolerance))
 
     with progress.task("Classifying epistasis", len(sites)) as advance:
         for turn in range(len(sites)):

@@ -7,7 +7,7 @@ overlap network, and neither copes with nulls.
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 from xml.sax.saxutils import quoteattr
 
 import pyarrow as pa
@@ -19,7 +19,7 @@ from plopnet.arrow import table_of, text_array
 from plopnet.errors import PlopnetError
 from plopnet.files import replacing
 
-Piece = str | pa.Array | pa.ChunkedArray  # the same text for every row, or each row's own
+Piece: TypeAlias = str | pa.Array | pa.ChunkedArray  # the same text for every row, or each row's own
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _ENTITIES = {

@@ -4,13 +4,13 @@ import numpy as np
 
 from plopnet.analysis.confidence.pairs import OpenPairs
 from plopnet.analysis.numbers import ratio, spread_ids
-from plopnet.arrays import Floats, Ids, Ragged
+from plopnet.arrays import Array, Floats, Ids, Ragged
 from plopnet.landscapes.landscape import Landscape
 
 FITTED_POINTS = 5_000
 
 
-def neighbour_sums(neighbours: Ragged, scores: Floats) -> Floats:
+def neighbour_sums(neighbours: Ragged, scores: Floats) -> Array:
     return np.bincount(neighbours.rows, scores[neighbours.values], len(neighbours))
 
 

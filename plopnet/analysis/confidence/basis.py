@@ -32,7 +32,8 @@ class Basis:
             strips = _strips(values, math.prod(sites))
             products = (strips.mT @ strips).sum(axis=0, dtype=np.float64)
             found = [_contrasts(_of_site(products, sites, site), measured) for site in range(len(sites))]
-            passes.append(functools.reduce(np.kron, [matrix for matrix, _ in found]).astype(np.float32))
+            matrices: list[Array] = [matrix for matrix, _ in found]
+            passes.append(functools.reduce(np.kron, matrices).astype(np.float32))
             energies += [energy for _, energy in found]
             values = (strips @ passes[-1]).ravel()
         return cls(passes, _groups(energies)), values

@@ -79,7 +79,7 @@ def decided_pairs(landscape: Landscape, seed: int) -> DecidedPairs:
     peaks, rivals = _decided(landscape)
     stands = rivals >= landscape.fitter[peaks]
     lots = np.random.default_rng(seed).integers(LOTS, size=len(landscape))
-    needed = LOTS * ENOUGH_UPSETS / max(np.count_nonzero(~stands), 1)
+    needed = LOTS * ENOUGH_UPSETS / max(int((~stands).sum()), 1)
     kept = (lots[rivals] < needed) & (lots[rivals] != lots[peaks])  # a real peak is never hidden
     ids, rows = np.unique(rivals[kept], return_inverse=True)
     return DecidedPairs(peaks[kept], rows, landscape.index.neighbours(ids), ids, lots[ids], stands[kept])
