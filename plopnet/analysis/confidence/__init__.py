@@ -41,9 +41,6 @@ def estimate_confidence(landscape: Landscape, plops: Ids, seed: int = 0) -> Conf
     pairs = open_pairs(landscape, peaks)
     if not len(pairs.peaks):
         return exact
-    levels = grid_levels(landscape, pairs.points)
-    if levels is None and coverage < LEAST_COVERAGE_OFF_GRID:
-        return too_thin
     if not landscape.fitter[-1]:
         return _no_estimate("no point is fitter than another")
     decided = decided_pairs(landscape, seed)
@@ -51,6 +48,9 @@ def estimate_confidence(landscape: Landscape, plops: Ids, seed: int = 0) -> Conf
         return _no_estimate("the table has too few pairs of neighbours to test one on")
     if pairs.support < LEAST_SUPPORT * decided.support:
         return _no_estimate("the missing neighbours lie beyond the edge of what was measured")
+    levels = grid_levels(landscape, pairs.points)
+    if levels is None and coverage < LEAST_COVERAGE_OFF_GRID:
+        return too_thin
     chances = estimate_chances(landscape, pairs, decided, levels)
     by_id = np.exp(np.bincount(pairs.peaks, chances.log_chance, len(landscape)))
     method = _method(levels is not None, pairs.support >= EVEN_SUPPORT * decided.support)
