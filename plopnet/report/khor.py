@@ -72,8 +72,8 @@ def _means(figure: Figure, rows: Rows, bars: bool = True, shared: bool = False, 
     """A panel for each metric, with the samples side by side for each problem."""
     metrics = _split(rows, "metric")
     columns = min(columns, len(metrics))
-    panels = figure.subplots(len(metrics) // columns, columns, squeeze=False, sharey=shared).ravel()
-    for axes, (metric, part) in zip(panels, metrics.items(), strict=True):
+    panels = figure.subplots(math.ceil(len(metrics) / columns), columns, squeeze=False, sharey=shared).ravel()
+    for axes, (metric, part) in zip(panels, metrics.items(), strict=False):
         _grouped(axes, part, bars)
         axes.set_ylabel(_AXES[metric])
     for axes in panels if bars else ():

@@ -82,7 +82,7 @@ def run_on(scheduler: Any, cells: Sequence[Cell]) -> Finished:
                 "A cell ended every worker that tried it, most likely by using up its memory. "
                 "Give the workers more, or lower --size."
             ) from error
-        except (CancelledError, distributed.comm.CommClosedError) as error:
+        except (CancelledError, distributed.comm.core.CommClosedError) as error:
             raise PlopnetError(
                 "The Dask scheduler has gone, or has dropped the study. Run the same command again to resume."
             ) from error

@@ -97,7 +97,7 @@ def _summaries(batches: list[_Batch]) -> list[Row]:
 
 
 def _summary(batch: _Batch, least: float, most: float) -> Row:
-    options = _options(batch.group) | {"seed": batch.seed}
+    options: Row = _options(batch.group) | {"seed": batch.seed}
     plan = Plan.of(batch.parcel.source, **options)
     if plan.target is None:
         best = least if plan.problem.minimize else most
