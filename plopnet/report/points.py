@@ -1,6 +1,8 @@
 """Points in the form that makes their differences easiest to see."""
 
 import csv
+import re
+from typing import Any
 
 import numpy as np
 
@@ -37,9 +39,16 @@ def plane_axes(run: Run) -> list[str]:
     if space["kind"] == "vectors" and len(space["lower"]) == 2:
         return ["First coordinate", "Second coordinate"]
     variables = space.get("variables", [])
-    if len(variables) == 2 and not any(each["kind"] == CATEGORY or each["blank"] for each in variables):
+    if len(variables) == 2 and all(map(_is_number, variables)):
         return [wording.shortened(each["name"], 40) for each in variables]
     return []
+
+
+def _is_number(variable: dict[str, Any]) -> bool:
+    """Levels may be words, or include a blank."""
+    return variable["kind"] != CATEGORY and all(
+        re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", label) for label in variable["labels"]
+    )
 
 
 def plane_coordinates(run: Run, points: list[str]) -> Floats:

@@ -92,6 +92,12 @@ def test_a_table_of_two_numbers_has_a_map_in_its_own_units():
     assert dots(figure).get_offsets()[0].tolist() == [heat[fitness.argmax()], pressure[fitness.argmax()]]
 
 
+def test_levels_that_are_words_have_no_map():
+    table = {"size": ["S", "M", "L"] * 3, "count": [1] * 3 + [2] * 3 + [3] * 3, "fitness": range(9)}
+    with pytest.raises(plopnet.PlopnetError, match="two numbers"):
+        figures.contour_map(plopnet.analyze(table, ordered=["size=S,M,L"]))
+
+
 def test_points_on_a_line_have_a_map_without_contours():
     x = np.linspace(0, 1, 200)
     figure = figures.contour_map(plopnet.analyze({"x": x, "y": 2 * x, "fitness": np.sin(9 * x)}))

@@ -146,6 +146,14 @@ def test_from_the_database_alone(cli, db, visit, tmp_path, report, plane):
     assert f"trap is PLOP #{plane.plops['id'].to_pylist().index(trap) + 1}\n" in page.inner_text(".findings")
 
 
+def test_a_fuller_load_leaves_nothing_out(db, report):
+    run = plopnet.analyze("double-sphere:dim=2", size=400, name="report-with-points")
+    db.load(run, points=True, measures=True)
+    page = report(db.read(run.name))
+    assert figure_ids(page) == ["contour-map", *FIGURES]
+    assert page.inner_text(".notice") == "This page was made from Neo4j alone."
+
+
 @pytest.mark.parametrize(
     ("file", "options"),
     [
