@@ -91,7 +91,8 @@ def _grouped(axes: Axes, rows: Rows, bars: bool) -> None:
     for place, (sample, part) in enumerate(samples.items()):
         x = [problems.index(row["problem"]) + (place - (len(samples) - 1) / 2) * width for row in part]
         if bars:
-            axes.bar(x, _values(part, "mean"), 0.92 * width, color=_COLOURS[sample])
+            drawn = axes.bar(x, _values(part, "mean"), 0.92 * width, color=_COLOURS[sample])
+            axes.bar_label(drawn, ["" if row["mean"] else "0" for row in part], color=_COLOURS[sample])
         else:
             axes.plot(x, _values(part, "mean"), "s", color=_COLOURS[sample])
         axes.vlines(x, _values(part, "low"), _values(part, "high"), color="black", linewidth=1, zorder=3)
