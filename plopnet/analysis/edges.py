@@ -1,19 +1,20 @@
 """The three networks of a run, and their edges as batches, so that none need be held whole."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
 from plopnet.arrays import Array, Ids
+from plopnet.arrow import to_numpy
 from plopnet.errors import PlopnetError, unknown
 
 BATCH_ROWS = 2**17
 TABLES = {"overlap": "overlap", "on-walk": "overlap", "temperature": "temperature"}
 
-Batch = pa.Table | pa.RecordBatch
-Edges = pa.Table | Callable[[], Iterable[Batch]]  # a table, or a function that reads it afresh in batches
+Batch: TypeAlias = pa.Table | pa.RecordBatch
+Edges: TypeAlias = pa.Table | Callable[[], Iterable[Batch]]  # or a function that reads them afresh
 
 
 def table_of(graph: str) -> str:
@@ -51,4 +52,4 @@ def numbered_ends(ids: Array, edges: Edges) -> Iterator[tuple[Ids, Ids]]:
     position[ids] = np.arange(len(ids))
     for batch in batches_of(edges):
         if len(batch):
-            yield position.take(batch["source"].to_numpy()), position.take(batch["target"].to_numpy())
+            yield position.take(to_numpy(batch["source"])), position.take(to_numpy(batch["target"]))

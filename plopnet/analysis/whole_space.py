@@ -59,7 +59,7 @@ class Cube:
         lesser = sum(self.fitter(optima, optima ^ bit).astype(np.int8) for bit in self.bits)
         reached = np.repeat(np.arange(len(optima), dtype=np.int32), lesser)
         arrivals, out_step = [tally(reached, np.ones(1))], np.zeros(len(optima))
-        left = np.flatnonzero(self.fitter(self.height.argmax(), optima))
+        left = np.flatnonzero(self.fitter(self.height.argmax(keepdims=True), optima))
         ring = self.bits
         for radius in range(2, len(self.bits) + 1):
             if not len(left):
@@ -68,8 +68,8 @@ class Cube:
             rows, targets = self._links(optima[left], ring)
             out_step[left[rows]] = radius
             left = left[out_step[left] == 0]
-            reached = np.searchsorted(optima, targets[np.isin(targets, optima)])
-            arrivals.append(tally(reached, np.array([radius])))
+            higher = np.searchsorted(optima, targets[np.isin(targets, optima)])
+            arrivals.append(tally(higher, np.array([radius])))
         return los_of(out_step, arrivals), out_step
 
     def _links(self, codes: Array, ring: Array) -> tuple[Array, Array]:
