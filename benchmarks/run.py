@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-BENCHMARKS = ["landscapes", "scale", "nearest_better", "optimisers", "neo4j_load"]
+BENCHMARKS = ["landscapes", "scale", "measures", "nearest_better", "optimisers", "neo4j_load"]
 
 print(f"{os.cpu_count()} cores, {psutil.virtual_memory().total / 1e9:.0f} GB, {platform.platform()}\n")
 for name in sys.argv[1:] or BENCHMARKS:

@@ -59,7 +59,7 @@ class Cube:
         lesser = sum(self.fitter(optima, optima ^ bit).astype(np.int8) for bit in self.bits)
         reached = np.repeat(np.arange(len(optima), dtype=np.int32), lesser)
         arrivals, out_step = [tally(reached, np.ones(1))], np.zeros(len(optima))
-        left = np.flatnonzero(self.fitter(self.height.argmax(keepdims=True), optima))
+        left = np.flatnonzero(self.fitter(self.height.argmax(0), optima))
         ring = self.bits
         for radius in range(2, len(self.bits) + 1):
             if not len(left):

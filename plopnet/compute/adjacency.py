@@ -111,7 +111,7 @@ def _common(
             _toggle(marks, others)
         else:
             mine = bits[row[node]]
-            others = unpacked[: _unpack(mine, unpacked, np.int64(0))]
+            others = unpacked[: _unpack(mine, unpacked, 0)]
         for other in others:
             if degree[other] < degree[node] or (degree[other] == degree[node] and other < node):
                 if row[other] == LISTED:
@@ -156,7 +156,7 @@ def _spread(row: Ids, bits: Array, offsets: Offsets, listed: Ids, sources: Ids) 
     reached = hops = 0
     for source in sources:
         queue[0] = source
-        first, end, level = 0, np.int64(1), 0
+        first, end, level = 0, 1, 0
         while first < end:
             last, used = end, 0
             for node in queue[first:last]:

@@ -10,27 +10,29 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, event, types
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 from plopnet import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_njit: Any = numba.njit  # its stubs lack the options that skip needless wrappers
+
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. Arithmetic is exact IEEE, so ties stay ties."""
-    return _cached(function, fastmath=False)
-
-
-def fast_kernel(function: Function) -> Function:
-    """Like `kernel`, but sums may be reordered and fused. Never for values that are compared for ties."""
-    return _cached(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
+    # numba names cache files after the function, and would not notice a changed callee in another file.
+    function.__qualname__ += "_" + _digest_with_imports(function.__module__)
+    compiled = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with contextlib.suppress(RuntimeError):  # no writable folder: compile in every process instead
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    compiled = numba.njit(error_model="numpy", **options)(function)  # type: ignore[call-overload]
+    compiled = _njit(error_model="numpy", **options)(function)
     resolve = compiled.get_call_template
     # numba would compile it once more for each constant argument, such as a counter's first 0.
     compiled.get_call_template = lambda args, names: resolve(tuple(map(types.unliteral, args)), names)
@@ -40,17 +42,6 @@ def helper(function: Function) -> Function:
 def template(function: Function) -> Function:
     """A helper that takes other helpers as arguments. Pasting it into its caller keeps that cacheable."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
-
-
-def _cached(function: Function, fastmath: Any) -> Function:
-    # numba names cache files after the function, and would not notice a changed callee in another file.
-    function.__qualname__ += "_" + _digest_with_imports(function.__module__)
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath, no_cfunc_wrapper=True)(
-        function
-    )
-    with contextlib.suppress(RuntimeError):  # no writable folder: compile in every process instead
-        compiled._cache = _Cache(function)
-    return cast(Function, compiled)
 
 
 class _Cache(caching.FunctionCache):

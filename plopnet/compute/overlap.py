@@ -57,12 +57,16 @@ def _holders(members: Ragged, point_count: int) -> Ragged:
     blocks = spans(point_count, max(2**14, len(members) // 2))
     counts = np.zeros(point_count, np.int32)
     map_spans(
-        "Indexing basins", lambda *block: _count(members.offsets, members.values, *block, counts), blocks
+        "Indexing basins",
+        lambda start, stop: _count(members.offsets, members.values, start, stop, counts),
+        blocks,
     )
     holders = Ragged(offsets_of(counts), np.empty(len(members.values), np.int32))
     map_spans(
         "Indexing basins",
-        lambda *block: _spread(members.offsets, members.values, *block, holders.offsets, holders.values),
+        lambda start, stop: _spread(
+            members.offsets, members.values, start, stop, holders.offsets, holders.values
+        ),
         blocks,
     )
     return holders
@@ -132,8 +136,8 @@ def _edges(
         targets, shared = with_room(targets, used, met_count), with_room(shared, used, met_count)
         on_walk = with_room(on_walk, used, met_count)
         follower, before = follower_offsets[source], used
-        for place in range(met_count):
-            target = met[place]
+        for entry in range(met_count):
+            target = met[entry]
             # A follower's basin holds the source, so every follower is among those met.
             follows = follower < follower_offsets[source + 1] and following[follower] == target
             follower += follows

@@ -98,7 +98,7 @@ def probe(lookup: Lookup, queries: Ids, limits: Ids, worthwhile: Array) -> tuple
 
 @helper
 def _ring(
-    lookup: Lookup, query: int, limit: int, radius: int, moves: Array, chosen: Array, found: Ids
+    lookup: Lookup, query: np.uint64, limit: int, radius: int, moves: Array, chosen: Array, found: Ids
 ) -> int:
     """Depth first over all of a point's changes but the last, which runs as one tight loop."""
     points, keys, slots, shift, seen, _, _, later = lookup
@@ -130,7 +130,7 @@ def _ring(
 
 
 @helper
-def _distance(points: Array, one: int, other: int) -> int:
+def _distance(points: Array, one: np.uint64, other: int) -> int:
     total = 0
     for site in range(points.shape[1]):
         total += points[one, site] != points[other, site]

@@ -35,5 +35,5 @@ def classify_grid(ids: Array, fitter: Array, height: Array, tolerance: float) ->
 
 
 @helper
-def _slope(ids: Array, fitter: Array, one: tuple[int, ...], other: tuple[int, ...]) -> int:
+def _slope(ids: Array, fitter: Array, one: tuple[int, ...], other: tuple[int, ...]) -> np.int32:
     return np.int32(ids[one] < fitter[other]) - np.int32(ids[other] < fitter[one])

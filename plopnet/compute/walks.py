@@ -74,7 +74,7 @@ def _walk(offsets: Offsets, targets: Ids, seed: int, starts: Ids) -> tuple[Ids, 
                 lengths[np.uint64(first) + walker] = position + 1
                 active[going], link[going] = walker, chosen
                 going += np.uint64(count > 0)
-            position, walking = position + 1, np.int64(going)
+            position, walking = position + 1, int(np.int64(going))
             if (position + 1) * LANES > len(trail):
                 trail = with_room(trail, position * LANES, LANES)
             for slot in range(walking):
