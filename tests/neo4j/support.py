@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 
 import plopnet
 from plopnet.loader.connection import Connection
@@ -55,11 +56,13 @@ def finished(process):
 
 
 def after_commits(action, transact=Connection.transact):
-    """A `Connection.transact` that calls `action` after each of its commits."""
+    """A `Connection.transact` that calls `action` after each of its commits, which take turns."""
+    turn = threading.Lock()
 
     def watched(connection, work):
-        result = transact(connection, work)
-        action()
+        with turn:
+            result = transact(connection, work)
+            action()
         return result
 
     return watched
