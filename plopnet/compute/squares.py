@@ -1,5 +1,7 @@
 """Kinds of epistasis on a grid of sequences, where squares lie side by side and need no search."""
 
+from typing import Any
+
 import numpy as np
 
 from plopnet.arrays import Array, Offsets
@@ -35,5 +37,5 @@ def classify_grid(ids: Array, fitter: Array, height: Array, tolerance: float) ->
 
 
 @helper
-def _slope(ids: Array, fitter: Array, one: tuple[int, ...], other: tuple[int, ...]) -> np.int32:
+def _slope(ids: Array, fitter: Array, one: tuple[int, ...], other: tuple[int, ...]) -> Any:
     return np.int32(ids[one] < fitter[other]) - np.int32(ids[other] < fitter[one])
