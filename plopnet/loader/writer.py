@@ -92,6 +92,8 @@ class Writer:
                 raise PlopnetError(_CLEARED)
 
         self._connection.transact(work)
+        for values in parameters.values():
+            values.clear()  # the driver holds them in a cycle, until some later garbage collection
 
 
 def _statement(kind: Nodes | Relationships, batch: Batch) -> tuple[str, Row]:
