@@ -1,5 +1,6 @@
 """What a load puts into a shared database, and what it leaves alone."""
 
+import gc
 import itertools
 import json
 
@@ -33,6 +34,21 @@ def test_a_run_reads_back_equal(db, monkeypatch):
         loaded.table("walks")
     db.unload(run)
     assert counts(db) == before
+
+
+def test_sent_batches_do_not_wait_for_the_garbage_collector(db):
+    run = analysed("nk:n=11,k=10", "lean")
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        db.load(run)
+        gc.collect()
+        lengths = {len(each) for each in gc.garbage if isinstance(each, list)}
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    db.unload(run)
+    assert not lengths & {len(run.temperature), len(run.overlap)}  # each network is one batch
 
 
 def test_loading_twice_changes_nothing(db, twins):
