@@ -1,5 +1,6 @@
 """Each page's `console` and `python` blocks are run in order; the commands of `sh` blocks are only parsed."""
 
+import itertools
 import re
 import shlex
 import shutil
@@ -22,7 +23,8 @@ def blocks(page):
 
 def commands(code):
     for line in re.findall(r"(?:^\$ |^|bin/)plopnet (.*)", code.replace("\\\n", " "), re.MULTILINE):
-        yield shlex.split(re.split(r" [|>&]", line)[0], comments=True)
+        words = shlex.split(line, comments=True)
+        yield list(itertools.takewhile(lambda word: word not in ("|", ">", "&&"), words))
 
 
 def runnable(page):
