@@ -1,5 +1,6 @@
 """Time and peak memory of the largest jobs, and how the cost of a walk's step grows with the landscape."""
 
+import statistics
 import sys
 import tempfile
 
@@ -31,19 +32,24 @@ def command(text):
         return measure([sys.executable, "-m", "plopnet", *text.split()], PLOPNET_WORKSPACE=workspace)
 
 
-def main():
+def whole_commands():
     rows = []
     for job, warm_up in JOBS:
         command(warm_up)
         done = command(job)
         rows.append([f"`{job}`", done.seconds, done.megabytes / 1000])
     print_table(["Command", "Seconds", "Peak GB"], rows)
+
+
+def cost_per_step():
     rows = []
     for n in (20, 24):
-        seconds, steps = map(float, measure([sys.executable, "-c", PER_STEP, n]).output.split())
-        rows.append([f"NK({n}, 4)", int(steps), seconds, 1e9 * seconds / steps])
-    print_table(["In memory", "Walk steps", "Seconds", "ns per step"], rows)
+        runs = [measure([sys.executable, "-c", PER_STEP, n]).output.split() for _ in range(3)]
+        seconds, steps = statistics.median(float(run[0]) for run in runs), int(runs[0][1])
+        rows.append([f"NK({n}, 4)", steps, seconds, 1e9 * seconds / steps])
+    print_table(["In memory, median of 3", "Walk steps", "Seconds", "ns per step"], rows)
 
 
 if __name__ == "__main__":
-    main()
+    whole_commands()
+    cost_per_step()

@@ -14,6 +14,7 @@ from plopnet.compute.intrinsics import prefetch
 from plopnet.compute.jit import helper, kernel
 
 EMPTY = 2**31 - 1  # above every id, so an empty slot is never fitter
+CACHED_SLOTS = 2**18  # a larger table is worth fetching ahead from
 MAX_PROBES = 50_000  # per query
 
 
@@ -79,11 +80,14 @@ def probe(lookup: Lookup, queries: Ids, limits: Ids, worthwhile: Array) -> tuple
     ids, used = np.empty(16 * len(queries), np.int32), 0
     moves, chosen = np.empty(len(sites), np.uint64), np.empty(len(worthwhile), np.int64)
     found = np.empty(MAX_PROBES + 1, np.int32)
+    far = not shift and len(slots) > CACHED_SLOTS
     for row in range(len(queries)):
         query, limit = np.uint64(queries[row]), limits[row]
         for move in range(len(moves) if limit else 0):
             moves[move] = changes[move, points[query, np.uint64(sites[move])]]
-            prefetch(slots, 0 if shift else np.int64(keys[query] + moves[move]))
+        coming = np.uint64(queries[min(row + 2, len(queries) - 1)])
+        for move in range(len(moves) if limit and far else 0):
+            prefetch(slots, np.int64(keys[coming] + changes[move, points[coming, np.uint64(sites[move])]]))
         radius = count = 0
         while count == 0 and radius < len(worthwhile) and limit >= worthwhile[radius]:
             radius += 1

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from plopnet.arrays import Array, Floats, Ids, Links
+from plopnet.compute.parallel import map_spans, spans
 from plopnet.landscapes.sample import Sample
 from plopnet.landscapes.spaces import Index, Space
 
@@ -23,11 +24,11 @@ class Landscape:
 
     @classmethod
     def rank(cls, sample: Sample, tolerance: float = 0.0) -> Self:
-        cost = sample.fitness if sample.minimize else -sample.fitness
-        order = np.argsort(cost)
-        _break_ties(order, cost[order], sample)
-        points = np.take(sample.points, order, axis=0)
-        return cls(sample.space, points, sample.fitness[order], sample.minimize, tolerance)
+        order = np.argsort(sample.fitness)[:: 1 if sample.minimize else -1]
+        fitness = _reordered(sample.fitness, order)
+        fitness += 0  # -0.0 ties with 0.0, and would show the rows' order
+        _break_ties(order, fitness, sample)
+        return cls(sample.space, _reordered(sample.points, order), fitness, sample.minimize, tolerance)
 
     def __len__(self) -> int:
         return len(self.fitness)
@@ -67,10 +68,22 @@ class Landscape:
         return len(self) == self.space.size
 
 
-def _break_ties(order: Array, cost: Floats, sample: Sample) -> None:
+def _reordered(rows: Array, order: Array) -> Array:
+    """On all threads, since it waits on memory."""
+    out = np.empty(rows.shape, rows.dtype)
+    map_spans(
+        "Ranking",
+        lambda start, stop: np.take(rows, order[start:stop], 0, out[start:stop], "clip"),  # unbuffered
+        spans(len(order), 2**18),
+    )
+    return out
+
+
+def _break_ties(order: Array, fitness: Floats, sample: Sample) -> None:
     """Sort each run of equal fitness by its points, so that the order of the input's rows is forgotten."""
-    repeats = cost[1:] == cost[:-1]
+    repeats = fitness[1:] == fitness[:-1]
     tied = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
     if len(tied):
         by_point = np.argsort(sample.space.keys(np.take(sample.points, order[tied], axis=0)))
-        order[tied] = order[tied][by_point[np.argsort(cost[tied][by_point], kind="stable")]]
+        cost = fitness[tied][by_point] * (1 if sample.minimize else -1)
+        order[tied] = order[tied][by_point[np.argsort(cost, kind="stable")]]
