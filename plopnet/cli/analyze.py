@@ -76,6 +76,6 @@ def analyze_command(source: str, workspace: Path | None, **options: Any) -> dict
 def plops_command(source: str, **options: Any) -> Any:
     """Print a landscape's PLOPs alone, with no walks and no saved run.
 
-    With --sample all, a problem on bit strings needs only 9 bytes of memory per point.
+    With --sample all, a problem on bit strings needs only 14 bytes of memory per point.
     """
     return plopnet.plops(source, **options)

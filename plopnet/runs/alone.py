@@ -50,7 +50,7 @@ def _local_optima(problem: Problem, tolerance: float) -> tuple[Landscape, Floats
     size, remedy = problem.space.size or 0, "Leave --sample out, and set --size."
     if size > 2**MAX_BITS:
         raise PlopnetError(f"{problem.space} is more than the {MAX_BITS} that can be enumerated. {remedy}")
-    limits.check_memory(9 * size, f"Enumerating {size:,} points", remedy)
+    limits.check_memory(limits.BYTES_PER_STREAMED_POINT * size, f"Enumerating {size:,} points", remedy)
     cube = Cube.evaluate(problem, tolerance)
     codes = cube.local_optima()
     limits.check_memory(len(codes) * limits.BYTES_PER_OPTIMUM, f"Scoring {len(codes):,} local optima", remedy)

@@ -20,8 +20,9 @@ GB = 1e9
 PILOT_POINTS = 256
 FEW_POINTS = 20_000  # even a link between every two of them fits
 
-# Peak bytes. A point's are those measured for the whole of NK(24, 4); the rest add up the arrays held.
+# Peak bytes. A point's are measured, on NK(24, 4) and NK(28, 4); the rest add up the arrays held.
 BYTES_PER_POINT = 300
+BYTES_PER_STREAMED_POINT = 14
 BYTES_PER_LINK = 8
 BYTES_PER_STEP = 8
 BYTES_PER_VISIT = 12
