@@ -79,7 +79,7 @@ def check_memory(needed: float, work: str, remedy: str) -> None:
         free = psutil.virtual_memory().available
     if free is not None and needed > free:
         raise PlopnetError(
-            f"{work} needs about {needed / GB:.3g} GB of memory, and {free / GB:.3g} GB is free. {remedy}"
+            f"{work} needs about {needed / GB:,.1f} GB of memory, and {free / GB:,.1f} GB is free. {remedy}"
         )
 
 

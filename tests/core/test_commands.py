@@ -129,7 +129,7 @@ def test_a_network_that_was_left_out_is_not_shown_as_empty(cli, tmp_path, kind):
 def test_work_that_cannot_fit_is_refused_with_an_estimate(cli, monkeypatch, workspace):
     monkeypatch.setenv("PLOPNET_MEMORY_GB", "8")
     line = cli.error("analyze", "nk:n=28,k=4", "--sample", "all")
-    assert "GB of memory, and 8 GB is free" in line and "plopnet plops" in line
+    assert "GB of memory, and 8.0 GB is free" in line and "plopnet plops" in line
     assert "--size" in cli.error("plops", "nk:n=31,k=4", "--sample", "all")
     monkeypatch.setattr(limits, "MAX_OVERLAP_EDGES", 100_000)
     line = cli.error("analyze", "nk:n=16,k=15")

@@ -10,7 +10,7 @@ from plopnet.arrays import Array, Floats, Ids, Links, Ragged
 from plopnet.compute.kdtree import WIDTH, build_tree
 from plopnet.compute.nearest import TIE, TINY, WIDE, Queries, search
 from plopnet.compute.pairs import by_row
-from plopnet.compute.parallel import map_spans, spans
+from plopnet.compute.parallel import map_spans, spans, thread_count
 from plopnet.landscapes.spaces.base import Index
 
 GAPS_PER_CHUNK = 4e9  # if the tree were to rule out nothing
@@ -82,7 +82,8 @@ class RealIndex(Index):
             np.full(count, radius, np.float64),
         )
         kth = np.zeros(answers)
-        size = WIDTH * min(math.ceil(GAPS_PER_CHUNK / WIDTH / self._values.size), 256)
+        shared = count / (4 * thread_count())  # so that a few queries with a large k use every thread
+        size = WIDTH * math.ceil(min(GAPS_PER_CHUNK / self._values.size, 256 * WIDTH, shared) / WIDTH)
         work = partial(search, self._tree, self._costs, queries, k, keep, kth)
         parts = map_spans("Finding nearest points", lambda *span: work(*span).copy(), spans(count, size))
         return by_row(parts, answers), kth
