@@ -49,6 +49,13 @@ def number_texts(values: Array) -> pa.Array:
     return text.fill_null(text_array([""])[0])
 
 
+def reader_of(data: bytes | memoryview) -> pa.BufferReader:
+    """Reads a copy. An Arrow thread that lets go of a Python object as Python exits aborts the process."""
+    copy = pa.allocate_buffer(len(data))
+    pa.FixedSizeBufferWriter(copy).write(data)
+    return pa.BufferReader(copy)
+
+
 def _bits(flags: Array) -> pa.Buffer:
     return pa.py_buffer(np.packbits(flags, bitorder="little"))
 

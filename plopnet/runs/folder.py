@@ -1,5 +1,6 @@
 """A run on disk: one Parquet file per table, and a manifest that vouches for each."""
 
+import errno
 import hashlib
 import json
 import os
@@ -9,11 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import pyarrow as pa
+
 from plopnet.errors import PlopnetError
 from plopnet.files import file_digest, write_parquet
 
 if TYPE_CHECKING:
-    import pyarrow as pa
     import pyarrow.parquet as pq
 
 FORMAT = 1
@@ -26,7 +28,7 @@ def digest_of(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def write_folder(folder: Path, manifest: Manifest, tables: dict[str, "pa.Table"]) -> Manifest:
+def write_folder(folder: Path, manifest: Manifest, tables: dict[str, pa.Table]) -> Manifest:
     """Fill an empty folder, and return the manifest as stored."""
 
     def write(name: str) -> str:
@@ -86,9 +88,11 @@ def open_table(folder: Path, manifest: Manifest, name: str) -> Iterator["pq.Parq
 def _checked(folder: Path, manifest: Manifest, name: str) -> Iterator[Any]:
     path = folder / f"{name}.parquet"
     try:
-        file = path.open("rb")
+        file = pa.OSFile(str(path))  # not a Python file, for the reason that `arrow.reader_of` gives
     except OSError as error:
-        raise _damaged(folder, path.name, f"cannot be read ({error.strerror})") from None
+        raise _damaged(
+            folder, path.name, f"cannot be read ({os.strerror(error.errno or errno.EIO)})"
+        ) from None
     with file:
         if hashlib.file_digest(file, "sha256").hexdigest() != manifest["tables"][name]:
             raise _damaged(folder, path.name, "has been cut short or changed")

@@ -5,10 +5,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import plopnet
 from plopnet import PlopnetError
+from plopnet.arrow import reader_of
 from plopnet.runs.folder import FORMAT, files_of
 
 HERE = Path(__file__).parent
@@ -162,6 +165,18 @@ def test_a_run_replaced_while_open_is_never_mixed_with_its_successor():
     plopnet.analyze(NEW, name="run", replace=True)
     with pytest.raises(PlopnetError, match="changed"):
         opened.table("points")
+
+
+def test_arrow_holds_nothing_of_pythons_while_it_reads(monkeypatch):
+    """Its threads would have to let go of that at exit, which aborted about one command in a hundred."""
+    sources, parquet_file = [], pq.ParquetFile
+    monkeypatch.setattr(pq, "ParquetFile", lambda source, **_: sources.append(source) or parquet_file(source))
+    plopnet.analyze(OLD, name="run")
+    plopnet.open_run("run").table("plops")
+    assert [type(source) for source in sources] == [pa.OSFile]
+    data = b"point,fitness"
+    assert reader_of(data).read() == data
+    assert reader_of(data).read_buffer().address != pa.py_buffer(data).address
 
 
 def test_a_copied_run_takes_its_folders_name(workspace):

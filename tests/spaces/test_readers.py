@@ -148,7 +148,7 @@ MATRIX = "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MAT
         ("tsp", CLEAN["qap"], "no DIMENSION"),
         ("qap", CLEAN["qap"][:-4], "calls for 32 matrix entries, and it has 30"),
         ("qap", "4 40\n2 1 4 3\n", "it is a solution"),
-        ("qap", gzip.compress(CLEAN["qap"].encode())[:-9], "cut short"),
+        ("qap", gzip.compress(CLEAN["qap"].encode(), mtime=0)[:-9], "cut short"),
     ],
 )
 def test_a_broken_file_is_refused_with_its_cause(read, kind, text, cause):

@@ -148,7 +148,7 @@ FAULTS = [
     ("sequence,fitness\n1.0101E+19,1\n1011,2\n", "rounded as a number"),
     ("sequence,fitness\n10101010101010100000,1\n1011,2\n", "lost every digit after the 15th"),
     ("sequence,fitness\nAA,1 ms\nAC,2 s\n", "which is not a number"),
-    (gzip.compress(CLEAN.encode())[:-12], "damaged"),
+    (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged"),
     (b"PAR1\x15 and no more", "damaged"),
     (b"PK\x03\x04 and no more", "damaged"),
     (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text"),

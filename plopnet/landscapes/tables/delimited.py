@@ -11,6 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv
 
+from plopnet.arrow import reader_of
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.tables.columns import Table
 from plopnet.landscapes.tables.layout import HEAD_ROWS, Layout, columns_of
@@ -86,7 +87,7 @@ def _columns(body: bytes, separator: str, width: int) -> list[pa.Array]:
         names = [str(place) for place in range(width)]
         try:
             table = pyarrow.csv.read_csv(
-                pa.BufferReader(body),
+                reader_of(body),
                 pyarrow.csv.ReadOptions(column_names=names, block_size=2**20 + 2**10 * width),
                 pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted),
                 pyarrow.csv.ConvertOptions(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from plopnet.arrow import reader_of
 from plopnet.errors import PlopnetError
 from plopnet.landscapes.reading import as_utf8, damaged, drain, read_bytes
 from plopnet.landscapes.tables.columns import Table
@@ -52,7 +53,7 @@ def _read_parquet(data: bytes, path: Path, decimal: str | None) -> Table:
     from plopnet.landscapes.tables.objects import read_object
 
     try:
-        table = pq.ParquetFile(pa.BufferReader(data)).read()
+        table = pq.ParquetFile(reader_of(data)).read()
         table.validate(full=True)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise damaged(path, error) from error
