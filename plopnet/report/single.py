@@ -265,8 +265,8 @@ def _small_world(subject: Subject) -> Blocks:
 def _sample(subject: Subject) -> Blocks:
     summary = subject.summary
     yield Text(_sampler_story(summary) if "sample" in summary else _table_story(summary))
-    if summary["confidence_method"].startswith("Estimated"):
-        yield Text(f"Each peak's chance of being real was e{summary['confidence_method'][1:]}")
+    if summary["confidence_method"].startswith(("estimated", "rough")):
+        yield Text(f"Each peak's chance of being real is {summary['confidence_method']}.")
     if subject.has("trace"):
         yield Picture(
             "sampler-trace",

@@ -65,7 +65,7 @@ def _peaks(run: "Run") -> Finding:
     if expected is None:
         return Finding(f"{peaks}, unconfirmed", f"{found} How many are real is not known ({reason}).")
     confidence = to_numpy(run.plops["confidence"])
-    if np.isin(confidence, (0, 1)).all() and not summary["confidence_method"].startswith("Estimated"):
+    if summary["confidence_method"].startswith("certain"):
         real = f", {expected:,.0f} of them real" if expected < count else ", all real" * (count > 1)
         return Finding(peaks + real, f"{found} There is no doubt which are real, as {reason}.")
     return Finding(
