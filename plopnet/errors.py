@@ -14,3 +14,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> PlopnetError:
     if len(names) > 12:
         names = difflib.get_close_matches(name, names, n=12, cutoff=0)
     return PlopnetError(f"There is no {kind} {name!r}. Choose from: {', '.join(names)}.")
+
+
+def flag_of(option: str) -> str:
+    """An option as the command line spells it."""
+    return "--" + option.replace("_", "-")

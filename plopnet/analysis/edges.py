@@ -12,6 +12,11 @@ from plopnet.errors import PlopnetError, unknown
 
 BATCH_ROWS = 2**17
 TABLES = {"overlap": "overlap", "on-walk": "overlap", "temperature": "temperature"}
+COMPUTED = {  # the networks that each --overlap leaves a run with
+    "full": ("overlap", "on-walk", "temperature"),
+    "on-walk": ("on-walk", "temperature"),
+    "none": ("temperature",),
+}
 
 Batch: TypeAlias = pa.Table | pa.RecordBatch
 Edges: TypeAlias = pa.Table | Callable[[], Iterable[Batch]]  # or a function that reads them afresh
@@ -26,11 +31,11 @@ def table_of(graph: str) -> str:
 
 def check_computed(graph: str, summary: dict[str, Any]) -> None:
     """Refuse a network that the run's `--overlap` left out, rather than show it as empty."""
-    needs = {"overlap": ("full",), "on-walk": ("full", "on-walk")}.get(graph)
-    if needs and summary["overlap"] not in needs:
+    if graph in TABLES and graph not in COMPUTED[summary["overlap"]]:
+        enough = "full" if graph == "overlap" else graph
         raise PlopnetError(
             f"The run {summary['name']!r} was made with --overlap {summary['overlap']}, so it has no {graph} "
-            f"network. Analyse it again with --overlap {needs[-1]} --replace."
+            f"network. Analyse it again with --overlap {enough} --replace."
         )
 
 

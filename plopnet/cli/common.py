@@ -28,3 +28,6 @@ workspace_option = click.option(
 uri_option = click.option(
     "--uri", help="A Neo4j server of your own.  [default: $NEO4J_URI or the private server]"
 )
+from_db_option = click.option(
+    "--from-db", is_flag=True, help="Read from Neo4j, not from the run folder. --uri implies it."
+)

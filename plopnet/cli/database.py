@@ -11,7 +11,7 @@ import plopnet
 from plopnet.cli.analyze import analysis_options
 from plopnet.cli.common import stacked, uri_option, workspace_option
 from plopnet.cli.output import prints_result
-from plopnet.errors import PlopnetError
+from plopnet.errors import PlopnetError, flag_of
 from plopnet.progress import note
 from plopnet.queries.catalogue import Query, catalogue, find_query
 from plopnet.queries.parameters import PARAMETERS, checked
@@ -84,7 +84,7 @@ def _stored_or_analysed(source: str, workspace: Path | None, replace: bool, opti
         return plopnet.analyze(source, workspace=workspace_path(workspace), replace=replace, **options)
     if given:
         raise PlopnetError(
-            f"{source!r} is a finished run, so --{given[0].replace('_', '-')} cannot apply. "
+            f"{source!r} is a finished run, so {flag_of(given[0])} cannot apply. "
             "Leave it out, or give the run's source."
         )
     return run

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import plopnet
-from plopnet.cli.common import uri_option, workspace_option
+from plopnet.cli.common import from_db_option, uri_option, workspace_option
 from plopnet.cli.output import prints_result
 
 
@@ -20,9 +20,7 @@ from plopnet.cli.output import prints_result
     help="Which network.",
 )
 @click.option("--degrees", is_flag=True, help="Print the whole degree distribution instead.")
-@click.option(
-    "--from-db", is_flag=True, help="Read the run from Neo4j, not from its folder. --uri implies it."
-)
+@from_db_option
 @uri_option
 @workspace_option
 @prints_result

@@ -7,7 +7,7 @@ import click
 
 import plopnet
 from plopnet import progress
-from plopnet.cli.common import uri_option, workspace_option
+from plopnet.cli.common import from_db_option, uri_option, workspace_option
 
 
 @click.command("report")
@@ -31,9 +31,7 @@ from plopnet.cli.common import uri_option, workspace_option
     show_default=True,
     help="The format of those files.",
 )
-@click.option(
-    "--from-db", is_flag=True, help="Read the runs from Neo4j, not from their folders. --uri implies it."
-)
+@from_db_option
 @uri_option
 @workspace_option
 def report_command(

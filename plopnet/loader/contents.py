@@ -84,8 +84,7 @@ def _network_columns(run: Run) -> Iterator[tuple[str, Any]]:
     """Each PLOP's degree and clustering in each network: Cypher would take minutes to count triangles."""
     from plopnet.analysis.networks import node_statistics
 
-    graphs = {"full": ("overlap", "on-walk"), "on-walk": ("on-walk",), "none": ()}[run.summary["overlap"]]
-    for graph in (*graphs, "temperature"):
+    for graph in edges.COMPUTED[run.summary["overlap"]]:
         found = node_statistics(to_numpy(run.plops["id"]), partial(_edges, run, graph))
         for name in ("degree", "clustering"):
             yield f"{graph.replace('-', '_')}_{name}", found[name]

@@ -5,6 +5,7 @@ import shlex
 from pathlib import PureWindowsPath
 from typing import Any
 
+from plopnet.errors import flag_of
 from plopnet.runs.options import Options
 from plopnet.runs.run import Run
 
@@ -40,7 +41,7 @@ def _in_memory(run: Run) -> bool:
 
 
 def _flags(name: str, value: Any) -> list[str]:
-    flag = "--" + name.replace("_", "-")
+    flag = flag_of(name)
     if isinstance(value, list):
         return [part for item in value for part in _flags(name, item)]
     if value is False:

@@ -8,7 +8,6 @@ import numpy as np
 from plopnet.analysis import edges
 from plopnet.arrays import Array
 from plopnet.arrow import to_numpy
-from plopnet.errors import PlopnetError
 from plopnet.report.fits import DegreeFits, fit_degrees
 from plopnet.runs import wording
 from plopnet.runs.run import Run
@@ -58,7 +57,8 @@ class Subject:
             batches = [edges.select_edges(graph, batch) for batch in read(edges.table_of(graph))]
             return network_statistics(ids, lambda: batches, seed)
 
-        return {graph: statistics(graph) for graph in GRAPH_TITLES if self._computed(graph)}
+        computed = edges.COMPUTED[self.summary["overlap"]]
+        return {graph: statistics(graph) for graph in GRAPH_TITLES if graph in computed}
 
     @cached_property
     def fits(self) -> dict[str, DegreeFits | None]:
@@ -70,10 +70,3 @@ class Subject:
     def degrees(self, graph: str, column: str) -> Array:
         """A column of the degree distribution, without the nodes that have no edge."""
         return np.array([row[column] for row in self.networks[graph]["degree_distribution"] if row["degree"]])
-
-    def _computed(self, graph: str) -> bool:
-        try:
-            edges.check_computed(graph, self.summary)
-        except PlopnetError:
-            return False
-        return True

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from plopnet.errors import PlopnetError
+from plopnet.errors import PlopnetError, flag_of
 from plopnet.files import file_digest
 from plopnet.landscapes.landscape import Landscape
 from plopnet.landscapes.problems import Problem, as_problem
@@ -100,5 +100,5 @@ class Source:
                 f"{flag} is for problems, and all of a table's rows are analysed. Leave it out."
             )
         if (self.problem or isinstance(self._given, Sample)) and self.options.table != TableOptions():
-            flag = "--" + next(iter(self.options.changed())).replace("_", "-")
+            flag = flag_of(next(iter(self.options.changed())))
             raise PlopnetError(f"{flag} is for tables, and {self.label} is none. Leave it out.")

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from plopnet.errors import PlopnetError, unknown
+from plopnet.errors import PlopnetError, flag_of, unknown
 from plopnet.runs.folder import digest_of
 from plopnet.runs.options import Options
 from plopnet.search.options import SearchOptions
@@ -49,8 +49,8 @@ def _paper(name: str, options: dict[str, Any]) -> Plan:
     settings = dict(defaults)
     for key, value in options.items():
         if key not in defaults:
-            takes = ", ".join(map(_flag, defaults))
-            raise PlopnetError(f"{name} has no use for {_flag(key)}. It takes {takes}.")
+            takes = ", ".join(map(flag_of, defaults))
+            raise PlopnetError(f"{name} has no use for {flag_of(key)}. It takes {takes}.")
         settings[key] = value[0] if isinstance(value, list) and len(value) == 1 else value
     # Another number of repeats refines the same study, while another size is another one.
     sizes = [f"{key}{settings[key]}" for key in ("n", "size") if settings.get(key) != defaults.get(key)]
@@ -60,7 +60,7 @@ def _paper(name: str, options: dict[str, Any]) -> Plan:
 def _grid(given: list[Any], options: dict[str, Any]) -> Plan:
     searching, options = bool(_SEARCH_ONLY & options.keys()), dict(options)
     if searching and (foreign := sorted(options.keys() & _RUNS_ONLY)):
-        raise PlopnetError(f"{_flag(foreign[0])} is for a grid of runs, not of trials. Leave it out.")
+        raise PlopnetError(f"{flag_of(foreign[0])} is for a grid of runs, not of trials. Leave it out.")
     seeds = seeds_of(options.pop("seeds", 1 if searching else RUN_SEEDS), options.pop("seed", None))
     grid = Grid.of(_sources(given), options, seeds, searching)
     kind, module = ("trials", trial_grid) if searching else ("runs", run_grid)
@@ -94,7 +94,3 @@ def _settings(grid: Grid, seeds: list[int]) -> dict[str, Any]:
             taken.setdefault(key, {})[repr(value)] = value
     axes = {key: list(values.values()) for key, values in taken.items()}
     return {key: values if values[1:] else values[0] for key, values in axes.items()} | {"seeds": len(seeds)}
-
-
-def _flag(option: str) -> str:
-    return "--" + option.replace("_", "-")

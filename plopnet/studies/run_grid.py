@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from plopnet.analysis.edges import table_of
+from plopnet.analysis.edges import COMPUTED, table_of
 from plopnet.errors import PlopnetError
 from plopnet.runs.folder import MANIFEST
 from plopnet.runs.options import Options
@@ -73,7 +73,7 @@ def _check(group: Group) -> None:
     Source(group.first.source, options)
     if "network" in settings:
         table_of(settings["network"])
-        if settings["network"] != "temperature" and options.overlap not in ("full", settings["network"]):
+        if settings["network"] not in COMPUTED[options.overlap]:
             raise PlopnetError(
                 f"--network {settings['network']} needs more than --overlap {options.overlap}. Leave one out."
             )

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, fields
 from numbers import Real
 
-from plopnet.errors import PlopnetError, unknown
+from plopnet.errors import PlopnetError, flag_of, unknown
 from plopnet.landscapes.sample import MAX_POINTS
 
 SAMPLERS = ("all", "wang-landau", "random", "descents")
@@ -40,26 +40,28 @@ class SamplingOptions:
     @property
     def wang_landau_flags(self) -> list[str]:
         """The options given that only Wang-Landau takes."""
-        return [_flag(name) for name in _WANG_LANDAU if getattr(self, name)]
+        return [flag_of(name) for name in _WANG_LANDAU if getattr(self, name)]
 
     @property
     def flags(self) -> list[str]:
         """All the options given."""
-        return [_flag(field.name) for field in fields(self) if getattr(self, field.name)]
+        return [flag_of(field.name) for field in fields(self) if getattr(self, field.name)]
 
     def _check_count(self, name: str, limit: int) -> None:
         value = getattr(self, name)
         if value is None:
             return
         if not isinstance(value, Real) or not 1 <= float(value) <= limit or value % 1:
-            raise PlopnetError(f"{_flag(name)} cannot be {value!r}. Use a whole number from 1 to {limit:,}.")
+            raise PlopnetError(
+                f"{flag_of(name)} cannot be {value!r}. Use a whole number from 1 to {limit:,}."
+            )
         object.__setattr__(self, name, math.floor(value))
 
     def _check_number(self, name: str, limit: float) -> None:
         value = getattr(self, name)
         if value is not None and not (isinstance(value, Real) and 0 < float(value) < limit):
             ceiling = f" and below {limit}" if limit < math.inf else ""
-            raise PlopnetError(f"{_flag(name)} cannot be {value!r}. Use a number above 0{ceiling}.")
+            raise PlopnetError(f"{flag_of(name)} cannot be {value!r}. Use a number above 0{ceiling}.")
 
     def _check_together(self) -> None:
         if self.sample not in (None, "wang-landau") and self.wang_landau_flags:
@@ -74,7 +76,3 @@ class SamplingOptions:
             raise PlopnetError("--min-size is above --max-size. Swap them.")
         if self.sample == "all" and self.size:
             raise PlopnetError("--sample all takes every point. Leave --size out, or use --sample random.")
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
